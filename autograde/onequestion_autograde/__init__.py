@@ -1,0 +1,1 @@
+"""What an instructor runs: nbgrader plugins, the sandbox, LMS files and the report."""

@@ -1,0 +1,1 @@
+"""How a decision tree chooses a question: the reference library and the checks."""
