@@ -1,0 +1,19 @@
+# For Binder and conda. Run postBuild afterwards to install the course itself.
+name: onequestion
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - hatchling
+  - pip
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib>=3.9
+  - nbgrader>=0.9.5
+  - numpy>=2.0
+  - pandas>=2.2
+  - scikit-learn>=1.6
+  # For the tests
+  - hypothesis
+  - pytest
+  - pytest-xdist

@@ -1,0 +1,93 @@
+"""A real Chromium and a real Jupyter server on loopback, for tests that need them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+LAUNCHER = [sys.executable, "-m", "onequestion.launch"]
+PLAIN_LAB = [sys.executable, "-m", "jupyterlab", "--ip=127.0.0.1", "--allow-root"]
+PATIENCE = 120  # seconds
+
+
+@contextmanager
+def chromium_page(width=1280, height=900, **options):
+    """A page in the Chromium on PATH. Without one the test is skipped, except in CI."""
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        try:
+            page = browser.new_page(viewport={"width": width, "height": height}, **options)
+            page.set_default_timeout(PATIENCE * 1000)
+            yield page
+        finally:
+            browser.close()
+
+
+@dataclass
+class Server:
+    info: dict  # what the server writes about itself
+    log: Path
+
+    def url(self, path=""):
+        """The address of a page, with the token that logs in."""
+        return f"http://127.0.0.1:{self.info['port']}/{path}?token={self.info['token']}"
+
+    def fetch(self, path, data=None, token=True):
+        url = self.url(path) if token else self.url(path).partition("?")[0]
+        request = Request(url, None if data is None else json.dumps(data).encode())
+        with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE) as response:
+            return response.read().decode()
+
+
+@contextmanager
+def jupyter_server(command, cwd, env=None):
+    """Run a command that starts Jupyter, on a free port and apart from the user's settings."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        env = os.environ | {name: str(Path(scratch, name)) for name in folders} | (env or {})
+        log = Path(scratch, "log")
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [*map(str, command), "--no-browser", "--port=0"],
+                cwd=cwd,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        try:
+            yield _wait_for(process, Path(env["JUPYTER_RUNTIME_DIR"]), log)
+        finally:
+            process.terminate()
+            try:
+                process.wait(30)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
+
+
+def _wait_for(process, runtime, log):
+    deadline = time.monotonic() + PATIENCE
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            server = Server(json.loads(next(runtime.glob("jpserver-*.json")).read_text()), log)
+            server.fetch("api/status")
+        except (StopIteration, ValueError, OSError):
+            time.sleep(0.1)
+        else:
+            return server
+    raise RuntimeError(f"Jupyter did not start:\n{log.read_text()}")
