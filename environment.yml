@@ -6,6 +6,7 @@ dependencies:
   - python=3.12
   - hatchling
   - pip
+  - filelock>=3.13
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib>=3.9
@@ -13,6 +14,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - scikit-learn>=1.6
+  - tqdm>=4.66
   # For the tests
   - hypothesis
   - pytest
