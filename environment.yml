@@ -13,6 +13,8 @@ dependencies:
   - nbgrader>=0.9.5
   - numpy>=2.0
   - pandas>=2.2
+  - pillow>=10.1
+  - python-isal>=1.6
   - scikit-learn>=1.6
   - tqdm>=4.66
   # For the tests
