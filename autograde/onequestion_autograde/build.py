@@ -6,9 +6,23 @@ import nbformat
 from nbgrader import preprocessors
 from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import ValidationError
+from nbgrader.utils import is_solution
 
 from .errors import UsageError
-from .stubs import ClearAnswers
+from .stubs import stub
+
+
+class ClearAnswers(preprocessors.ClearSolutions):
+    """Leaves stubs that run without error, where nbgrader's own would raise."""
+
+    def preprocess_cell(
+        self, cell: nbformat.NotebookNode, resources: dict, cell_index: int
+    ) -> tuple[nbformat.NotebookNode, dict]:
+        if not is_solution(cell):
+            return super().preprocess_cell(cell, resources, cell_index)
+        cell.source = stub(cell.source, cell.cell_type, cell.metadata.nbgrader.grade_id)
+        return cell, resources
+
 
 RELEASE_STEPS = [
     ClearAnswers if step is preprocessors.ClearSolutions else step

@@ -3,36 +3,20 @@
 import ast
 import re
 
-from nbformat import NotebookNode
-from nbgrader.preprocessors import ClearSolutions
-from nbgrader.utils import is_solution
-from traitlets import default
+_REGION = re.compile(r"^([ \t]*)#.*BEGIN SOLUTION.*\n((?:.*\n)*?).*END SOLUTION.*", re.MULTILINE)
 
 
-class ClearAnswers(ClearSolutions):
-    """Leaves stubs that run without error, where nbgrader's own would raise."""
-
-    @default("text_stub")
-    def _text_stub(self) -> str:
+def stub(source: str, cell_type: str, name: str) -> str:
+    """The text with which the answer cell `name` is released. It runs without error."""
+    if cell_type != "code":
         return "*Double-click here and write your answer.*"
-
-    def preprocess_cell(
-        self, cell: NotebookNode, resources: dict, cell_index: int
-    ) -> tuple[NotebookNode, dict]:
-        if cell.cell_type != "code" or not is_solution(cell):
-            return super().preprocess_cell(cell, resources, cell_index)
-        name = cell.metadata.nbgrader.grade_id
-        begin, end = self.begin_solution_delimeter, self.end_solution_delimeter
-        region = rf"^([ \t]*)#.*{re.escape(begin)}.*\n((?:.*\n)*?).*{re.escape(end)}.*"
-        cell.source, regions = re.subn(
-            region, lambda match: _stub(name, *match.groups()), cell.source, flags=re.MULTILINE
-        )
-        if not regions or begin in cell.source or end in cell.source:
-            raise RuntimeError(f"answer cell {name} needs matching ### {begin} and ### {end} lines")
-        return cell, resources
+    text, regions = _REGION.subn(lambda match: _blank(name, *match.groups()), source)
+    if not regions or re.search("(BEGIN|END) SOLUTION", text):
+        raise ValueError(f"cell {name} needs matching ### BEGIN SOLUTION and ### END SOLUTION")
+    return text
 
 
-def _stub(answer_name: str, indent: str, solution: str) -> str:
+def _blank(answer_name: str, indent: str, solution: str) -> str:
     if answer_name == "my_name":
         return 'my_name = ""  # type your name between the quotes'
     names = [] if indent else _assigned(solution)
