@@ -9,11 +9,11 @@ import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 LAUNCHER = [sys.executable, "-m", "onequestion.launch"]
 PLAIN_LAB = [sys.executable, "-m", "jupyterlab", "--ip=127.0.0.1", "--allow-root"]
@@ -25,8 +25,11 @@ def chromium_page(width=1280, height=900, **options):
     """A page in the Chromium on PATH. Without one the test is skipped, except in CI."""
     names = ["chromium", "chromium-browser", "google-chrome"]
     program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    if program is None or find_spec("playwright") is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("needs Chromium on PATH and the playwright package")
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         try:
