@@ -1,0 +1,210 @@
+"""Bringing submitted/ up to date with every download and the latest roster.
+
+Each run reads the listings of all the downloads kept for the lesson, and unpacks only the
+students whose files differ from those last unpacked. So a corrected roster takes effect at once,
+a run that was killed is finished by the next, and a notebook mended by hand stays mended.
+"""
+
+import hashlib
+import re
+import shutil
+import tempfile
+from collections import Counter, defaultdict
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from zipfile import ZipFile
+
+from onequestion.exercises import lessons
+from onequestion_autograde.errors import UsageError
+from onequestion_autograde.intake import archive, layouts
+from onequestion_autograde.intake.layouts import Entry, System
+from onequestion_autograde.intake.matching import Matcher, NoMatch, folder_name
+from onequestion_autograde.intake.originals import Originals
+from onequestion_autograde.intake.roster import Roster, Student, read_roster
+from onequestion_autograde.intake.unpacking import unpack
+
+SAMPLE = 20  # notebooks read to tell which lesson a download holds
+ENOUGH = 5  # fewer than this may all be students' own slips
+
+
+@dataclass
+class Collection:
+    """What is known of a lesson's class. Every key is a student's folder in submitted/."""
+
+    roster: Roster | None = None
+    column: str = ""
+    people: dict[str, Student] = field(default_factory=dict)
+    receipts: dict[str, Entry] = field(default_factory=dict)  # each student's main file
+    remarks: dict[str, list[str]] = field(default_factory=dict)
+    unmatched: dict[str, str] = field(default_factory=dict)  # file -> why
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def students(self) -> dict[str, str]:
+        return {key: student.name for key, student in self.people.items()}
+
+
+def collect(
+    class_dir: Path,
+    lesson_name: str,
+    source: Path | None = None,
+    roster: Path | None = None,
+    column: str | None = None,
+) -> Collection:
+    """Take in a download, a roster, both or neither, on top of those given before."""
+    originals = Originals(class_dir, lesson_name)
+    ledger = originals.ledger
+    listed = roster or (originals.folder / ledger.roster if ledger.roster else None)
+    found = Collection(read_roster(listed) if listed else None, column or ledger.column)
+    matcher = Matcher(found.roster)
+    with ExitStack() as stack:
+        paths = [originals.folder / name for name in ledger.downloads]
+        if source:
+            paths.append(_as_zip(source, stack, skip=class_dir))
+        labels = [*map(str, paths[:-1]), str(source or paths[-1])] if paths else []
+        zips = [stack.enter_context(archive.open_zip(*pair)) for pair in zip(paths, labels)]
+        listings = [
+            layouts.entries(archive.members(*pair), lesson_name, matcher.ids)
+            for pair in zip(zips, labels)
+        ]
+        if source:
+            _check_contents(source, zips[-1], listings[-1], lesson_name)
+        if listings and found.roster:
+            _check_same_system(listings[-1], found.roster)
+
+        # Nothing can be refused from here on, so the class folder may change.
+        if source:
+            name = originals.keep(paths[-1], "download", ".zip")
+            ledger.downloads = [*(kept for kept in ledger.downloads if kept != name), name]
+        if roster:
+            ledger.roster = originals.keep(roster, "roster", ".csv")
+        ledger.column = found.column
+        if ledger.downloads or ledger.roster or ledger.column:
+            originals.save()
+            _distribute(list(zip(zips, listings)), matcher, found, originals, class_dir)
+    return found
+
+
+def lesson_of(source: Path) -> str:
+    """The lesson that most of a download's notebooks belong to."""
+    with ExitStack() as stack:
+        download = stack.enter_context(archive.open_zip(_as_zip(source, stack), str(source)))
+        votes = _lessons_in(download, str(source)).most_common(2)
+    if not votes or (len(votes) == 2 and votes[0][1] == votes[1][1]):
+        raise UsageError(
+            f"Cannot tell which lesson {source} holds. Name it after the class folder."
+        )
+    return votes[0][0]
+
+
+def _as_zip(source: Path, stack: ExitStack, skip: Path | None = None) -> Path:
+    if not source.exists():
+        raise UsageError(f"There is no zip or folder at {source}.")
+    if source.is_file() and source.suffix != ".ipynb":
+        return source
+    scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    archive.pack(source, scratch / "download.zip", skip or scratch)
+    return scratch / "download.zip"
+
+
+def _lessons_in(download: ZipFile, label: str) -> Counter[str]:
+    homes = {p.id.encode(): name for name, lesson in lessons().items() for p in lesson.problems}
+    notebooks = [
+        member
+        for member in archive.members(download, label)
+        if member.filename.endswith(".ipynb") and member.file_size <= archive.LARGEST_SUBMISSION
+    ]
+    votes: Counter[str] = Counter()
+    for member in notebooks[:SAMPLE]:
+        try:
+            checked = re.findall(rb'check\(\\"(\w+)', archive.read(download, member))
+        except UsageError:
+            continue  # reported when it is unpacked
+        votes.update({homes[problem] for problem in checked if problem in homes})
+    return votes
+
+
+def _check_contents(source: Path, download: ZipFile, entries: list[Entry], lesson: str) -> None:
+    if not entries:
+        raise UsageError(f"{source} holds no files.")
+    votes = _lessons_in(download, str(source))
+    if votes.total() >= ENOUGH and votes[lesson] * ENOUGH < max(votes.values()):
+        raise UsageError(f"{source} holds work on {votes.most_common(1)[0][0]}, not on {lesson}.")
+
+
+def _check_same_system(entries: list[Entry], roster: Roster) -> None:
+    for system in {entry.system for entry in entries} - {System.PLAIN}:
+        if roster.system not in (system, System.PLAIN):
+            raise UsageError(
+                f"The download is from {system} but the roster is from {roster.system}, "
+                "so their ids do not correspond."
+            )
+
+
+def _distribute(
+    downloads: list[tuple[ZipFile, list[Entry]]],
+    matcher: Matcher,
+    found: Collection,
+    originals: Originals,
+    class_dir: Path,
+) -> None:
+    lesson, ledger = originals.folder.name, originals.ledger
+    latest: dict[str, tuple[ZipFile, list[Entry]]] = {}
+    strays: dict[str, tuple[ZipFile, Entry]] = {}
+    for download, entries in downloads:
+        owned = defaultdict(list)
+        for entry in entries:
+            try:
+                student = matcher.student(entry)
+            except NoMatch as why:
+                found.unmatched[entry.member.filename] = str(why)
+                strays[entry.member.filename] = download, entry
+            else:
+                key = folder_name(student.id)
+                found.people[key] = student
+                owned[key].append(entry)
+        latest.update((key, (download, files)) for key, files in owned.items())
+    # In anonymous marking nobody can tell who on the roster is missing.
+    if found.roster and not any(files[0].anonymous for _, files in latest.values()):
+        found.people = {folder_name(s.id): s for s in found.roster.students} | found.people
+
+    # A new roster may disown work that was unpacked under the old one.
+    for key in ledger.placed.keys() - latest.keys():
+        if (folder := class_dir / "submitted" / key / lesson).exists():
+            originals.retire(folder)
+        del ledger.placed[key]
+        ledger.remarks.pop(key, None)
+
+    staging = originals.folder / "unpacking"
+    shutil.rmtree(staging, ignore_errors=True)
+    for key, (download, files) in latest.items():
+        found.receipts[key] = max(files, key=lambda e: (e.filename.endswith(".ipynb"), e.reply))
+        folder, digest = class_dir / "submitted" / key / lesson, _digest(files)
+        if ledger.placed.get(key) != digest or not folder.exists():
+            ledger.remarks[key] = unpack(download, files, staging)
+            if folder.exists():
+                originals.retire(folder)
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(staging, folder)
+            ledger.placed[key] = digest
+    found.remarks = ledger.remarks = {key: said for key, said in ledger.remarks.items() if said}
+    originals.save()
+    _set_aside(strays, originals.folder / "unmatched", found)
+
+
+def _digest(files: list[Entry]) -> str:
+    listing = sorted((file.filename, file.member.CRC, file.member.file_size) for file in files)
+    return hashlib.sha256(ascii(listing).encode()).hexdigest()[:16]
+
+
+def _set_aside(strays: dict[str, tuple[ZipFile, Entry]], folder: Path, found: Collection) -> None:
+    """Unpack the files that match nobody where the instructor can open them, and list them."""
+    for path, (download, entry) in strays.items():
+        if not (home := folder / folder_name(path)).exists():
+            unpack(download, [entry], home)
+    if strays:
+        found.notes.append(f"Matched nobody, so not graded (kept in {folder}):")
+        found.notes += [f"  {path!r}: {found.unmatched[path]}" for path in list(strays)[:10]]
+    if len(strays) > 10:
+        found.notes.append(f"  and {len(strays) - 10} more, listed in the report")

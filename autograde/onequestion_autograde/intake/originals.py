@@ -1,0 +1,64 @@
+"""originals/<lesson>/: all that the instructor has given for a lesson, kept as it came."""
+
+import hashlib
+import itertools
+import json
+import shutil
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from onequestion_autograde.errors import UsageError
+
+FORMAT = 1
+
+
+@dataclass
+class Ledger:
+    downloads: list[str] = field(default_factory=list)  # file names, the latest last
+    roster: str = ""
+    column: str = ""
+    placed: dict[str, str] = field(default_factory=dict)  # student -> digest of their files
+    remarks: dict[str, list[str]] = field(default_factory=dict)  # student -> what went wrong
+
+
+class Originals:
+    def __init__(self, class_dir: Path, lesson: str) -> None:
+        self.folder = class_dir / "originals" / lesson
+        self.ledger_path = self.folder / "ledger.json"
+        self.ledger = self._load() if self.ledger_path.exists() else Ledger()
+
+    def _load(self) -> Ledger:
+        try:
+            stored = json.loads(self.ledger_path.read_bytes())
+            if stored["format"] > FORMAT:
+                raise UsageError(f"{self.ledger_path} is from a later release. Upgrade.")
+            return Ledger(**stored["ledger"])
+        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError) as error:
+            raise UsageError(
+                f"{self.ledger_path} is damaged ({error}). "
+                "Move it away, then give --from and --roster again."
+            ) from error
+
+    def save(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        draft = self.ledger_path.with_suffix(".part")
+        draft.write_text(json.dumps({"format": FORMAT, "ledger": asdict(self.ledger)}, indent=1))
+        draft.replace(self.ledger_path)
+
+    def keep(self, path: Path, kind: str, suffix: str) -> str:
+        """Copy a file in, named by its contents so that it is kept once."""
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:12]
+        target = self.folder / f"{kind}-{digest}{suffix}"
+        if not target.exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target.with_suffix(".part"))
+            target.with_suffix(".part").replace(target)
+        return target.name
+
+    def retire(self, submission: Path) -> None:
+        """Move a folder out of submitted/ to replaced/<student>/1, 2 and so on."""
+        home = self.folder / "replaced" / submission.parent.name
+        home.mkdir(parents=True, exist_ok=True)
+        places = (home / str(count) for count in itertools.count(1))
+        shutil.move(submission, next(place for place in places if not place.exists()))

@@ -1,0 +1,103 @@
+"""The file that Canvas's gradebook imports: the students, and one assignment's column."""
+
+import re
+from pathlib import Path
+
+from onequestion.exercises import Lesson, lessons
+from onequestion_autograde.intake import Collection
+from onequestion_autograde.intake.layouts import System
+from onequestion_autograde.intake.roster import Roster, Student, number, plain
+from onequestion_autograde.results.files import as_text, table
+from onequestion_autograde.results.marks import CannotUpload, Marks
+from onequestion_autograde.results.pages import figure
+
+IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")
+TOTAL = re.compile(r"(current|final|override) (score|points|grade)", flags=re.I)
+FILLER = re.compile(r"onequestion|lesson|assignment|homework|hw|lab|notebook|ipynb|week|\d+")
+NOT_OURS_TO_CHANGE = ("ex", "na")  # excused, or not assigned to this student
+
+
+def write_grades(path: Path, lesson: Lesson, marks: Marks, collection: Collection) -> str:
+    """Write the file, and say where its marks will go."""
+    if any(receipt.anonymous for receipt in collection.receipts.values()):
+        raise CannotUpload("Canvas imports no marks for an assignment while it is anonymous.")
+    roster = collection.roster
+    export = roster if roster and roster.system is System.CANVAS else None
+    index = _column(export, lesson, collection.column) if export else None
+    if export and index is not None:
+        title, most = export.header[index], _points_possible(export, index)
+        said = f"Canvas column {title!r}, out of {figure(most)}."
+    elif collection.column:
+        raise CannotUpload("--column needs Canvas's gradebook export as --roster.")
+    else:
+        title, most = lesson.name, marks.most
+        said = (
+            f"Canvas will make an assignment {title!r}, out of {figure(most)}. To fill one that "
+            "exists, give a gradebook export that has its column as --roster."
+        )
+    headings = [plain(heading) for heading in export.header] if export else []
+    with table(path) as add_row:
+        add_row([*IDENTITY, title])
+        # Canvas sets an assignment's maximum from this row, and leaves it alone if it is empty.
+        add_row(["    Points Possible", "", "", "", "", figure(most) if index is None else ""])
+        for key, student in collection.people.items():
+            mark = marks.scaled(key, most)
+            held = "" if index is None else student.cells[index].strip()
+            # An empty cell erases what Canvas holds, so such a student gets no row at all.
+            if plain(held) in NOT_OURS_TO_CHANGE or (held and not mark):
+                continue
+            if student.id.isdigit():
+                add_row([*_identity(student, headings), mark])
+    return said
+
+
+def _identity(student: Student, headings: list[str]) -> list[str]:
+    cells = dict(zip(headings, student.cells))
+    others = [cells.get(plain(heading), "").strip() for heading in IDENTITY[2:]]
+    return [*map(as_text, (student.name, student.id, *others))]
+
+
+def _points_possible(export: Roster, index: int) -> float:
+    if export.points_possible and (most := number(export.points_possible[index])):
+        return most
+    raise CannotUpload(
+        f"the roster gives {export.header[index]!r} no Points Possible, so its scale is unknown."
+    )
+
+
+def _column(export: Roster, lesson: Lesson, wanted: str) -> int | None:
+    """Which assignment is this lesson? None if the export has no assignments."""
+    columns = {
+        index: match
+        for index, heading in enumerate(export.header)
+        if (match := ASSIGNMENT.fullmatch(heading)) and not TOTAL.search(heading)
+    }
+    if not columns:
+        return None
+    if wanted:
+        chosen = [i for i, m in columns.items() if plain(wanted) in map(plain, m.group(0, 1, 2))]
+    else:
+        chosen = [i for i, match in columns.items() if _names(match["title"], lesson)]
+    if not chosen and not wanted and len(columns) == 1:
+        # The course's only assignment must be this one, unless it is in use for something else.
+        [(index, match)] = columns.items()
+        taken = any(_names(match["title"], other) for other in lessons().values())
+        if not taken and not any(number(student.cells[index]) for student in export.students):
+            return index
+    if len(chosen) == 1:
+        return chosen[0]
+    titles = ", ".join(repr(columns[index][0]) for index in chosen or columns)
+    raise CannotUpload(
+        f"cannot tell which assignment is {wanted or lesson.name}. "
+        f"Run again with --column and one of {titles}."
+    )
+
+
+def _names(title: str, lesson: Lesson) -> bool:
+    """`01_how_mixed`, `HW 3: How mixed?` and `Lesson 1` do; `How mixed: quiz` does not."""
+    count, _, words = lesson.name.partition("_")
+    if re.fullmatch(rf"(onequestion)?lesson0*{int(count)}", plain(title)):
+        return True
+    bare = FILLER.sub("", plain(title))
+    return bare in (FILLER.sub("", plain(words)), FILLER.sub("", plain(lesson.title)))

@@ -1,0 +1,35 @@
+"""Writing files that are whole or absent, and tables in which text stays text."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+FORMULA = re.compile(r"\s*[=+@]|\s*-(?!\d*\.?\d*$)|[\t\r]")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only once it is complete."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def as_text(cell: str) -> str:
+    """A cell that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+@contextmanager
+def table(path: Path) -> Iterator[Callable[[Iterable[str]], object]]:
+    """A function that adds a row to a CSV file."""
+    with (
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        yield csv.writer(file).writerow

@@ -1,0 +1,125 @@
+"""results/<lesson>/: the report, grades.csv, and the files that go back to the LMS."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from nbformat import NotebookNode
+
+from onequestion.exercises import Lesson
+from onequestion_autograde.intake import Collection
+from onequestion_autograde.intake.layouts import System
+from onequestion_autograde.records import Result, Status
+from onequestion_autograde.results import canvas, moodle
+from onequestion_autograde.results.files import as_text, replacing, table
+from onequestion_autograde.results.marks import CannotUpload, Marks
+from onequestion_autograde.results.outline import outline
+from onequestion_autograde.results.pages import counted, figure
+from onequestion_autograde.results.report import Report
+
+UPLOADS = {
+    System.CANVAS: ("canvas-grades.csv", canvas.write_grades),
+    System.MOODLE: ("moodle-grades.csv", moodle.write_grades),
+}
+
+
+@dataclass
+class Written:
+    files: list[Path]
+    notes: list[str] = field(default_factory=list)
+
+
+def write_results(
+    class_dir: Path,
+    lesson: Lesson,
+    source_notebook: NotebookNode,
+    results: Iterable[Result],
+    collection: Collection,
+) -> Written:
+    """`results` is read once, and each one's feedback page must exist by the time it ends."""
+    folder = class_dir / "results" / lesson.name
+    folder.mkdir(parents=True, exist_ok=True)
+    # An upload file left from an earlier run would hold marks that may no longer be true.
+    for name in ("feedback.zip", *(name for name, _ in UPLOADS.values())):
+        (folder / name).unlink(missing_ok=True)
+    places = outline(lesson, source_notebook)
+    report, marks = Report(lesson, places, collection), Marks()
+    written = Written([folder / "report.html", folder / "grades.csv"])
+    with table(folder / "grades.csv") as add_row:
+        add_row(["student_id", "status", "score", "max_score", *places, "late_penalty", "name"])
+        for result in results:
+            result = _completed(result, collection)
+            add_row(_row(result, places, collection))
+            report.add(result)
+            marks.add(result)
+    _write_grades_upload(folder, lesson, marks, collection, written)
+    with_pages = [p.id for people in report.statuses.values() for p in people if p.has_page]
+    if collection.receipts:
+        _write_feedback_zip(class_dir, lesson.name, with_pages, collection, written)
+    if waiting := len(report.statuses[Status.NEEDS_MARKING]) if len(written.files) > 3 else 0:
+        written.notes.append(
+            f"Left blank for upload: {counted(waiting, 'mark')} awaiting a written answer's points."
+        )
+    with replacing(folder / "report.html") as draft:
+        draft.write_bytes(report.html(written.notes).encode(errors="replace"))
+    return written
+
+
+def _completed(result: Result, collection: Collection) -> Result:
+    """The result with what the roster and the download add to it."""
+    student = collection.people.get(result.student_id)
+    notes = [*collection.remarks.get(result.student_id, []), *result.notes]
+    if collection.roster and not student:
+        notes.append("Not on the roster, so left out of the upload files.")
+    name = result.student_name or (student.name if student else "")
+    return replace(result, student_name=name, notes=tuple(dict.fromkeys(notes)))
+
+
+def _row(result: Result, problems: Iterable[str], collection: Collection) -> list[str]:
+    student = collection.people.get(result.student_id)
+    points = {answer.exercise: answer.points for answer in result.answers}
+    penalty = None if result.score is None else result.late_penalty
+    numbers = [result.score, result.max_score, *map(points.get, problems), penalty]
+    return [
+        as_text(student.id if student else result.student_id),
+        result.status,
+        *("" if number is None else figure(number) for number in numbers),
+        as_text(result.student_name),
+    ]
+
+
+def _write_grades_upload(
+    folder: Path, lesson: Lesson, marks: Marks, collection: Collection, written: Written
+) -> None:
+    systems = {receipt.system for receipt in collection.receipts.values()}
+    systems |= {collection.roster.system} if collection.roster else set()
+    for system, (name, write) in UPLOADS.items():
+        if system in systems:
+            try:
+                written.notes.append(f"{name}: {write(folder / name, lesson, marks, collection)}")
+                written.files.append(folder / name)
+            except CannotUpload as why:
+                written.notes.append(f"No {name}: {why}")
+
+
+def _write_feedback_zip(
+    class_dir: Path, lesson: str, students: list[str], collection: Collection, written: Written
+) -> None:
+    path = class_dir / "results" / lesson / "feedback.zip"
+    from_lms = any(receipt.reply for receipt in collection.receipts.values())
+    undeliverable = []
+    with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for student in sorted(students):
+            receipt = collection.receipts.get(student)
+            prefix = (receipt.reply if receipt else "") if from_lms else f"{student}_"
+            if prefix:
+                page = class_dir / "feedback" / student / lesson / f"{lesson}.html"
+                archive.writestr(f"{prefix}{lesson}_feedback.html", page.read_bytes())
+            else:
+                undeliverable.append(student)
+    written.files.append(path)
+    if undeliverable:
+        written.notes.append(
+            "Not in feedback.zip, as the LMS holds no file to answer: " + ", ".join(undeliverable)
+        )

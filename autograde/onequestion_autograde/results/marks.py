@@ -1,0 +1,27 @@
+"""The marks that are fit to upload."""
+
+from dataclasses import dataclass, field
+
+from onequestion_autograde.records import Result, Status
+from onequestion_autograde.results.pages import figure
+
+
+class CannotUpload(Exception):
+    """Why no grades file can be written safely."""
+
+
+@dataclass
+class Marks:
+    most: float = 0.0
+    final: dict[str, float] = field(default_factory=dict)
+
+    def add(self, result: Result) -> None:
+        self.most = result.max_score
+        if result.status is Status.GRADED and result.score is not None:
+            self.final[result.student_id] = result.score
+
+    def scaled(self, student_id: str, most: float) -> str:
+        """The mark out of `most`; empty for work that is missing, unreadable or partly marked."""
+        if student_id not in self.final:
+            return ""
+        return figure(self.final[student_id] * most / self.most)

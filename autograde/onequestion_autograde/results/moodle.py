@@ -1,0 +1,46 @@
+"""The file that Moodle imports: its own grading worksheet, with the grades filled in."""
+
+from pathlib import Path
+
+from onequestion.exercises import Lesson
+from onequestion_autograde.intake import Collection
+from onequestion_autograde.intake.layouts import System
+from onequestion_autograde.intake.roster import Roster, maximum_column, number, plain
+from onequestion_autograde.results.files import as_text, table
+from onequestion_autograde.results.marks import CannotUpload, Marks
+from onequestion_autograde.results.pages import figure
+
+# Moodle looks for these letter for letter.
+SPELLING = {plain(name): name for name in ("Identifier", "Grade", "Last modified (grade)")}
+
+
+def write_grades(path: Path, lesson: Lesson, marks: Marks, collection: Collection) -> str:
+    """Write the file, and say where its marks will go."""
+    sheet = collection.roster
+    if not sheet or sheet.system is not System.MOODLE:
+        raise CannotUpload(
+            "only the assignment's grading worksheet tells its scale. Give it as --roster."
+        )
+    headings = [plain(heading) for heading in sheet.header]
+    grade, most = _scale(sheet, headings)
+    with table(path) as add_row:
+        add_row(SPELLING.get(key, heading) for key, heading in zip(headings, sheet.header))
+        for key, student in collection.people.items():
+            # Moodle saves comments that differ from its own, so those go back exactly as they came.
+            row = [
+                cell if heading == "feedbackcomments" else as_text(cell)
+                for heading, cell in zip(headings, student.cells)
+            ]
+            row[grade] = marks.scaled(key, most)  # Moodle skips an empty grade
+            add_row(row)
+    return f"Moodle column {sheet.header[grade]!r}, out of {figure(most)}."
+
+
+def _scale(sheet: Roster, headings: list[str]) -> tuple[int, float]:
+    """The column for grades, and what they are out of."""
+    rows = [student.cells for student in sheet.students]
+    maximum = headings.index("maximumgrade") if "maximumgrade" in headings else maximum_column(rows)
+    values = {number(row[maximum]) for row in rows} if maximum else set()
+    if not maximum or "scale" in headings or len(values) != 1 or not (most := values.pop()):
+        raise CannotUpload("the worksheet has no one Maximum Grade. Is it graded in points?")
+    return headings.index("grade") if "grade" in headings else maximum - 1, most

@@ -1,0 +1,119 @@
+"""The class report: what to teach again, how the marks fell, and what needs a person."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from onequestion.exercises import Lesson
+from onequestion.marking.variants import seed_name
+from onequestion.marking.verdict import Finding
+from onequestion_autograde.intake import Collection
+from onequestion_autograde.records import Answer, Result, Status
+from onequestion_autograde.results.feedback import Outcome, duration, outcome
+from onequestion_autograde.results.outline import Place
+from onequestion_autograde.results.pages import template
+
+MOST_BARS = 25
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str
+    has_page: bool
+
+
+@dataclass
+class Mistake:
+    """One named mistake in one problem: who made it, and its clearest example."""
+
+    place: Place
+    people: list[Person]
+    finding: Finding
+    example: Answer
+    author: Person
+    seed_name: str
+
+
+class Report:
+    """Takes results one at a time, and keeps only names, counts and one example of each mistake."""
+
+    def __init__(self, lesson: Lesson, places: dict[str, Place], collection: Collection) -> None:
+        self.lesson, self.places, self.collection = lesson, places, collection
+        self.statuses: dict[Status, list[Person]] = {status: [] for status in Status}
+        self.mistakes: dict[tuple[str, str], Mistake] = {}
+        self.outcomes: dict[str, Counter[Outcome]] = {key: Counter() for key in places}
+        self.unexplained: Counter[str] = Counter()
+        self.automatic: list[float] = []
+        self.automatic_most = 0.0
+        self.causes: dict[str, list[Person]] = defaultdict(list)
+        self.repairs: dict[str, list[Person]] = defaultdict(list)
+        self.seeds: dict[str, list[Person]] = defaultdict(list)
+        self.late: list[tuple[Person, str, float]] = []
+
+    def add(self, result: Result) -> None:
+        person = Person(result.student_id, result.student_name, result.status != Status.MISSING)
+        self.statuses[result.status].append(person)
+        if result.status is Status.UNREADABLE:
+            self.causes[" ".join(result.notes)].append(person)
+        elif result.status is not Status.MISSING or person.id in self.collection.receipts:
+            for note in dict.fromkeys(result.notes):
+                self.repairs[note].append(person)
+        receipt = self.collection.receipts.get(person.id)
+        if result.seconds_late > 0:
+            self.late.append((person, f"by {duration(result.seconds_late)}", result.late_penalty))
+        elif receipt and receipt.late:
+            self.late.append((person, "according to Canvas, which applies its own penalty", 0))
+        if result.score is None:
+            return
+        self.seeds[seed_name(result.seed_name)].append(person)
+        automatic = [a for a in result.answers if not self.places[a.exercise].written]
+        self.automatic.append(sum(answer.points or 0 for answer in automatic))
+        self.automatic_most = sum(answer.max_points for answer in automatic)
+        for answer in result.answers:
+            self._add_answer(answer, person, result.seed_name)
+
+    def _add_answer(self, answer: Answer, person: Person, name: str) -> None:
+        fared = outcome(answer)
+        self.outcomes[answer.exercise][fared] += 1
+        if not answer.verdict:
+            return
+        if not answer.verdict.findings and fared in (Outcome.PART, Outcome.NONE):
+            self.unexplained[answer.exercise] += 1
+        for finding in answer.verdict.findings:
+            key = answer.exercise, finding.id
+            known = self.mistakes.get(key)
+            if not known or _clutter(answer) < _clutter(known.example):
+                people = known.people if known else []
+                known = Mistake(self.places[answer.exercise], people, finding, answer, person, name)
+                self.mistakes[key] = known
+            known.people.append(person)
+
+    def html(self, notes: list[str]) -> str:
+        ranked = sorted(
+            self.mistakes.values(), key=lambda m: (-len(m.people), m.place.number, m.finding.id)
+        )
+        return template("report.html").render(
+            report=self,
+            lesson=self.lesson,
+            Outcome=Outcome,
+            read=len(self.automatic),
+            mistakes=ranked,
+            median=statistics.median(self.automatic or [0]),
+            histogram=self._histogram(),
+            shared={name: who for name, who in self.seeds.items() if name and len(who) > 1},
+            nameless=self.seeds.get("", []),
+            notes=notes,
+        )
+
+    def _histogram(self) -> list[tuple[int, int]]:
+        """The lowest score of each bar, and how many students it holds."""
+        step = math.ceil((self.automatic_most + 1) / MOST_BARS)
+        counts = Counter(int(min(score, self.automatic_most) // step) for score in self.automatic)
+        return [(bar * step, counts[bar]) for bar in range(int(self.automatic_most // step) + 1)]
+
+
+def _clutter(answer: Answer) -> tuple[int, int]:
+    """The best example makes no other mistake, and is short."""
+    return len(answer.verdict.findings) if answer.verdict else 0, len(answer.text)
