@@ -19,6 +19,8 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10.1
+  - platformdirs>=4.2
+  - psutil>=5.9
   - python-isal>=1.6
   - scikit-learn>=1.6
   - tqdm>=4.66
@@ -26,3 +28,7 @@ dependencies:
   - hypothesis
   - pytest
   - pytest-xdist
+  # For the sandbox; not on conda-forge
+  - pip:
+      - "py-landlock>=0.1.1; sys_platform == 'linux'"
+      - "pyseccomp>=0.1.2; sys_platform == 'linux'"
