@@ -1,0 +1,1 @@
+"""The bookkeeping behind splits.py, tree.py and forest.py."""

@@ -1,0 +1,48 @@
+"""A tree in words: one prediction as the questions asked, or the whole tree as an outline."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from onequestion.growing.nodes import Node
+from onequestion.question import Question, shown
+
+OUTLINE_DEPTH = 10
+
+
+class Step(NamedTuple):
+    """A question, the row's value in that column, and the answer."""
+
+    question: Question
+    value: Any
+    answer: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """The way from the root to one row's leaf."""
+
+    steps: list[Step]
+    leaf: Node
+
+    @property
+    def prediction(self) -> Any:
+        return self.leaf.prediction
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{question}? {'Yes' if answer else 'No'} (it is {shown(value)})."
+            for question, value, answer in self.steps
+        ]
+        agree, rows = self.leaf.counts[self.prediction], self.leaf.rows
+        evidence = f"{agree} of the {rows} training rows" if rows > 1 else "the one training row"
+        return "\n".join([*lines, f"Predict {self.prediction}, the label of {evidence} here."])
+
+
+def outline(root: Node) -> str:
+    """One line for each node, indented by its depth."""
+    lines, answers = [], {root: ""}
+    for node in root.walk(OUTLINE_DEPTH):
+        answers.update(zip(node.children, ["no: ", "yes: "]))
+        more = " …" if node.depth == OUTLINE_DEPTH and not node.is_leaf else ""
+        lines.append(f"{'    ' * node.depth}{answers[node]}{node!r}{more}")
+    return "\n".join(lines)

@@ -1,0 +1,153 @@
+"""Where a fitted tree is kept, and the view of one node that people use.
+
+The nodes sit side by side in arrays, parents before children, rather than inside one another.
+That lets many rows descend at once, and lets a tree of any depth be copied or pickled.
+"""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from onequestion.growing.criteria import Criterion
+from onequestion.question import Question, readable
+from onequestion.tables.ranks import Ranked
+from onequestion.tables.reading import Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """The nodes of one tree. The last index of each array is the node."""
+
+    layout: Layout
+    classes: np.ndarray
+    counts: np.ndarray  # [class, node]
+    impurity: np.ndarray
+    depth: np.ndarray
+    questions: np.ndarray  # [the best or the runner-up, node]
+    children: np.ndarray  # [no or yes, node]; 0 at a leaf, since a root is nobody's child
+
+    @property
+    def asks(self) -> np.ndarray:
+        return self.children[0] > 0
+
+    @property
+    def shares(self) -> np.ndarray:
+        """Each node's share of the root's rows."""
+        sizes = self.counts.sum(axis=0)
+        return sizes / sizes[0]
+
+    @property
+    def decreases(self) -> np.ndarray:
+        """How much each node's question lowers the impurity of the whole tree."""
+        return np.where(self.asks, self.questions[0]["gain"], 0) * self.shares
+
+    def only(self, kept: np.ndarray) -> "Nodes":
+        """The nodes at these ascending positions. One whose children go becomes a leaf."""
+        position = np.zeros(len(self.depth), np.int32)
+        position[kept] = np.arange(len(kept))
+        arrays = self.counts, self.impurity, self.depth, self.questions
+        counts, impurity, depth, questions = (array.take(kept, axis=-1) for array in arrays)
+        children = position[self.children[:, kept]]
+        return Nodes(self.layout, self.classes, counts, impurity, depth, questions, children)
+
+
+def assemble(
+    data: Ranked, criterion: Criterion, levels: list[tuple[np.ndarray, np.ndarray, np.ndarray]]
+) -> list[Nodes]:
+    """The trees that grew together, from each level's counts, asking nodes and questions."""
+    counts, asks, questions = (np.concatenate(arrays, axis=-1) for arrays in zip(*levels))
+    widths = [len(asking) for _, asking, _ in levels]
+    children = np.zeros((2, len(asks)), np.int32)
+    tree = np.arange(len(asks))
+    start = 0
+    for width, (_, asking, _) in zip(widths, levels):
+        parents = start + np.flatnonzero(asking)
+        start += width
+        children[:, parents] = start + np.arange(2 * len(parents)).reshape(2, -1)
+        tree[children[:, parents]] = tree[parents]
+    depth = np.arange(len(levels), dtype=np.int32).repeat(widths)
+    impurity, counts = criterion.impurity(counts), counts.astype(np.int32)
+    together = Nodes(data.layout, data.classes, counts, impurity, depth, questions, children)
+    if widths[0] == 1:
+        return [together]
+    return [together.only(np.flatnonzero(tree == root)) for root in range(widths[0])]
+
+
+@dataclass(frozen=True)
+class Node:
+    """A group of training rows, and the question that divides it unless it is a leaf."""
+
+    _nodes: Nodes = field(repr=False)
+    id: int
+
+    @property
+    def depth(self) -> int:
+        """How many questions lead here."""
+        return int(self._nodes.depth[self.id])
+
+    @property
+    def counts(self) -> dict[Hashable, int]:
+        """How many of its training rows have each label."""
+        return dict(zip(self._nodes.classes.tolist(), self._nodes.counts[:, self.id].tolist()))
+
+    @property
+    def rows(self) -> int:
+        """How many training rows reach it."""
+        return sum(self.counts.values())
+
+    @property
+    def impurity(self) -> float:
+        return float(self._nodes.impurity[self.id])
+
+    @property
+    def prediction(self) -> Any:
+        """The commonest label; of several, the first in sorted order."""
+        counts = self.counts
+        return max(counts, key=counts.__getitem__)
+
+    @property
+    def is_leaf(self) -> bool:
+        return not self._nodes.children[0, self.id]
+
+    @property
+    def question(self) -> Question | None:
+        return self._question(0)
+
+    @property
+    def runner_up(self) -> Question | None:
+        """The best question on any other column that this node was offered."""
+        return self._question(1)
+
+    @property
+    def children(self) -> tuple["Node", ...]:
+        """The no side and the yes side, or nothing at a leaf."""
+        return tuple(Node(self._nodes, i) for i in self._nodes.children[:, self.id].tolist() if i)
+
+    @property
+    def no(self) -> "Node | None":
+        return None if self.is_leaf else self.children[0]
+
+    @property
+    def yes(self) -> "Node | None":
+        return None if self.is_leaf else self.children[1]
+
+    def walk(self, max_depth: int | None = None) -> Iterator["Node"]:
+        """This node and those below it, down to a depth: parents first, and no before yes."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            if max_depth is None or node.depth < max_depth:
+                waiting += reversed(node.children)
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{label}: {count}" for label, count in self.counts.items() if count)
+        action = f"predict {self.prediction}" if self.is_leaf else f"{self.question}?"
+        return f"{action} ({counts})"
+
+    def _question(self, place: int) -> Question | None:
+        if self.is_leaf:
+            return None
+        return readable(self._nodes.questions[place, self.id], self._nodes.layout)

@@ -1,0 +1,93 @@
+"""A question about one column: as people read it, and as a tree stores it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from onequestion.inputs import is_missing
+from onequestion.tables.columns import Categories, Ordered, as_array
+from onequestion.tables.reading import Layout, columns_of, pick
+
+# A stored question. No threshold is infinite, so a cut of infinity asks "is it missing?".
+QUESTION = np.dtype(
+    [("gain", float), ("cut", float), ("column", np.int32), ("equals", bool), ("missing", bool)],
+    align=True,
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    """`value > threshold`, or `value == category`; with neither, whether the value is missing."""
+
+    column: Hashable
+    threshold: Any
+    gain: float
+    category: Hashable = None
+    missing: bool = False  # the answer for a missing value
+
+    def answer(self, value: Any) -> bool:
+        """Yes or no, for one value."""
+        if is_missing(value):
+            return self.missing
+        if self.threshold is not None:
+            return bool(value > self.threshold)
+        return self.category is not None and bool(value == self.category)
+
+    def ask(self, X: Any) -> np.ndarray:
+        """Yes or no, for every row of a table."""
+        values = cells(pick(columns_of(X)[0], self.column))
+        return np.fromiter(map(self.answer, values), bool, len(values))
+
+    def __str__(self) -> str:
+        name = self.column if isinstance(self.column, str) else f"column {self.column}"
+        if self.threshold is not None:
+            return f"{name} > {shown(self.threshold)}"
+        return f"{name} is {shown(self.category)}"
+
+
+def cells(values: Any) -> list[Any]:
+    """A column's values one by one. Dates stay dates, which `tolist` would make integers."""
+    array = as_array(values)
+    return list(array) if array.dtype.kind in "mM" else array.tolist()
+
+
+def shown(value: Any) -> str:
+    """A value as a person would write it."""
+    if is_missing(value):
+        return "missing"
+    if isinstance(value, np.datetime64):
+        return str(np.datetime_as_string(value, unit="auto"))
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def midpoint(low: Any, high: Any) -> Any:
+    """Halfway from low to high; or low, if rounding or infinity leaves nothing between them."""
+    with np.errstate(invalid="ignore"):
+        middle = low / 2 + high / 2  # (low + high) / 2 can overflow
+        return np.where((low <= middle) & (middle < high), middle, low)
+
+
+def answers(questions: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """`Question.answer` for many stored questions at once, each with its own value."""
+    cut = questions["cut"]
+    yes = values > cut
+    if questions["equals"].any():
+        yes = np.where(questions["equals"], values == cut, yes)
+    return yes | (np.isnan(values) & questions["missing"])
+
+
+def readable(stored: np.void, layout: Layout) -> Question | None:
+    """A stored question in the table's own terms; None if it marks the lack of one."""
+    gain, cut, position, _, missing = stored.item()
+    if gain < 0:
+        return None
+    column = layout.columns[position]
+    if cut == np.inf:
+        return Question(column.name, None, gain, missing=True)
+    if isinstance(column, Categories):
+        return Question(column.name, None, gain, category=column.values[int(cut)])
+    if isinstance(column, Ordered):
+        cut = cells(column.values[int(cut) :][:1])[0]
+    return Question(column.name, cut, gain, missing=missing)

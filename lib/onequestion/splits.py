@@ -1,0 +1,68 @@
+"""The best question to ask of some rows.
+
+Every threshold between the same two neighbouring values makes the same two groups, so only the
+gaps need trying. sweep.py tries them all in one pass. Of equally good questions, the one on the
+earliest column wins, and within a column the lowest threshold.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from onequestion.growing.criteria import criterion_named
+from onequestion.growing.level import Level
+from onequestion.growing.search import search
+from onequestion.inputs import Labels
+from onequestion.question import Question, midpoint, readable
+from onequestion.sweep import Sweep
+from onequestion.tables.ranks import Ranked
+from onequestion.tables.reading import read_values
+
+
+def candidate_thresholds(values: Iterable[float]) -> list[float]:
+    """The midpoints between neighbouring distinct values, in ascending order."""
+    distinct = np.unique(read_values(values))
+    return midpoint(distinct[:-1], distinct[1:]).tolist()
+
+
+def gain_curve(
+    values: Iterable[float], labels: Labels, criterion: str = "gini"
+) -> tuple[np.ndarray, np.ndarray]:
+    """Every candidate threshold, and the gain of `value > threshold` at each."""
+    values = read_values(values)
+    data = Ranked({"values": values}, labels)
+    sweep = Sweep(_root(data), criterion_named(criterion, data.n_rows), 1, int(data.widths[0]))
+    scores = sweep.value_by_value(data.ranks).scores[:-1]  # no gap follows the highest value
+    return np.array(candidate_thresholds(values)), sweep.gain(scores)
+
+
+def best_threshold(values: Iterable[float], labels: Labels) -> tuple[float, float]:
+    """The threshold at which `value > threshold` gains most, and that gain."""
+    question = best_question({"values": read_values(values)}, labels)
+    if question is None:
+        raise ValueError("A threshold needs at least two distinct values to fall between.")
+    return question.threshold, question.gain
+
+
+def best_question(X: Any, y: Labels, criterion: str = "gini") -> Question | None:
+    """The question that gains most, over all the columns; None if no column can be split."""
+    questions = _leading_questions(Ranked(X, y), criterion, places=1)
+    return questions[0] if questions else None
+
+
+def best_questions(X: Any, y: Labels, criterion: str = "gini") -> list[Question]:
+    """The best question on each column that can be split, from the highest gain down."""
+    data = Ranked(X, y)
+    return _leading_questions(data, criterion, places=data.n_columns)
+
+
+def _leading_questions(data: Ranked, criterion: str, places: int) -> list[Question]:
+    every_column = np.arange(data.n_columns)[:, None]
+    found = search(_root(data), every_column, criterion_named(criterion, data.n_rows), 1, places)
+    return [question for stored in found[:, 0] if (question := readable(stored, data.layout))]
+
+
+def _root(data: Ranked) -> Level:
+    """A tree sweeps many nodes at a time. Here there is one, and it holds every row."""
+    return Level.of_roots(data, [np.arange(data.n_rows)])

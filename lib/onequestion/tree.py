@@ -1,0 +1,159 @@
+"""A decision tree: ask the best question, then ask again on each side.
+
+The plain way to grow one is by recursion:
+
+    def grow(rows):
+        if the rows all have one label, or a limit is reached:
+            return a leaf
+        question = best_question(rows)
+        return question, grow(the rows that say no), grow(the rows that say yes)
+
+This grows the same tree a level at a time. Most nodes hold only a few rows, and sweeping a whole
+level together costs little more than sweeping one of them. It also has no recursion to run out of.
+"""
+
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+
+from onequestion.growing.estimator import Classifier, Rules
+from onequestion.growing.explanation import Explanation, Step, outline
+from onequestion.growing.level import Level
+from onequestion.growing.nodes import Node, Nodes, assemble
+from onequestion.growing.pruning import PruningPath, pruned, pruning_path
+from onequestion.growing.search import search
+from onequestion.inputs import Labels
+from onequestion.question import QUESTION, answers, cells
+from onequestion.sweep import TIE
+from onequestion.tables.ranks import Ranked
+from onequestion.tables.reading import one_row
+
+
+class DecisionTree(Classifier):
+    """A classification tree, with scikit-learn's parameter names and conventions."""
+
+    def fit(self, X: Any, y: Labels) -> Self:
+        """Grow the tree on a table and its labels."""
+        data = Ranked(X, y)
+        [nodes] = grow(data, [np.arange(data.n_rows)], self._rules(data))
+        return self._adopt(data, nodes)
+
+    def apply(self, X: Any) -> np.ndarray:
+        """For each row, the id of the leaf that it reaches."""
+        numbers = self._layout.numbers(X)
+        return descend(self._nodes, numbers)
+
+    def explain(self, row: Any) -> Explanation:
+        """One row's prediction, as the questions asked on the way to it."""
+        table = one_row(row)
+        numbers = self._layout.numbers(table)[:, 0]
+        values = self._layout.select(table)
+        node, steps = self.root_, []
+        while question := node.question:
+            stored = self._nodes.questions[0, node.id]
+            yes = bool(answers(stored, numbers[stored["column"]]))
+            steps.append(Step(question, cells(values[stored["column"]])[0], yes))
+            node = node.children[yes]
+        return Explanation(steps, node)
+
+    def cut_at(self, depth: int) -> Self:
+        """A copy without the nodes below this depth: far quicker than fitting again."""
+        self._require_fit()
+        if depth < 0:
+            raise ValueError(f"The depth must be at least 0, not {depth}.")
+        shallower = copy(self).set_params(max_depth=min(depth, self.get_depth()))
+        shallower._nodes = self._nodes.only(np.flatnonzero(self._nodes.depth <= depth))
+        shallower.root_ = Node(shallower._nodes, 0)
+        return shallower
+
+    def cost_complexity_pruning_path(self, X: Any, y: Labels) -> PruningPath:
+        """The values of `ccp_alpha` at which a tree grown on these rows would shrink."""
+        whole = DecisionTree(**self.get_params() | {"ccp_alpha": 0.0}).fit(X, y)
+        return pruning_path(whole._nodes)
+
+    def get_depth(self) -> int:
+        """The most questions that any row is asked."""
+        self._require_fit()
+        return int(self._nodes.depth.max())
+
+    def get_n_leaves(self) -> int:
+        self._require_fit()
+        return int((~self._nodes.asks).sum())
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each column's share of all the impurity that the tree's questions remove."""
+        self._require_fit()
+        columns = self._nodes.questions[0]["column"]
+        removed = np.bincount(columns, self._nodes.decreases, self.n_features_in_)
+        return removed / (removed.sum() or 1)
+
+    def __str__(self) -> str:
+        return outline(self.root_) if hasattr(self, "root_") else repr(self)
+
+    def _shares(self, numbers: np.ndarray) -> np.ndarray:
+        counts = self._nodes.counts.take(descend(self._nodes, numbers), axis=1)
+        return (counts / counts.sum(axis=0)).T
+
+    def _adopt(self, data: Ranked, nodes: Nodes) -> Self:
+        self._remember(data)
+        self._nodes, self.root_ = nodes, Node(nodes, 0)
+        return self
+
+
+def grow(data: Ranked, samples: list[np.ndarray], rules: Rules) -> list[Nodes]:
+    """One tree for each sample of rows, all grown together."""
+    level = Level.of_roots(data, samples)
+    history = []
+    for depth in range(rules.max_depth + 1):
+        mixed = level.counts.max(axis=0) < level.sizes
+        asking = mixed & (level.sizes >= rules.min_split) & (depth < rules.max_depth)
+        questions = np.zeros((2, len(level)), QUESTION)
+        history.append((level.counts, asking, questions))
+        if not asking.any():
+            break
+
+        level = level.only(asking)
+        found = choose(level, rules)
+        decrease = found[0]["gain"] * level.sizes / data.n_rows
+        worthwhile = decrease >= rules.min_decrease - TIE
+        questions[:, asking] = found
+        asking[asking] = worthwhile
+        if not worthwhile.any():
+            break
+
+        level = level.only(worthwhile)
+        asked = level.for_each_row(found[0, worthwhile])
+        level = level.divided(answers(asked, data.numbers[asked["column"], level.rows]))
+    trees = assemble(data, rules.criterion, history)
+    return [pruned(nodes, rules.max_leaves, rules.alpha) for nodes in trees]
+
+
+def choose(level: Level, rules: Rules) -> np.ndarray:
+    """Each node's best question and runner-up, among the columns that it is offered."""
+    n_columns, offered = level.data.n_columns, rules.columns_offered
+    columns = np.arange(n_columns)[:, None].repeat(len(level), axis=1)
+    if offered < n_columns:
+        columns = rules.random.permuted(columns, axis=0)
+    found = search(level, columns[:offered], rules.criterion, rules.min_leaf, places=2)
+    # A node that can split on none of its columns is offered others, until there are no more.
+    for start in range(offered, n_columns, offered):
+        stuck = found[0]["gain"] < 0
+        if not stuck.any():
+            break
+        others = columns[start : start + offered, stuck]
+        found[:, stuck] = search(level.only(stuck), others, rules.criterion, rules.min_leaf, 2)
+    return found
+
+
+def descend(nodes: Nodes, numbers: np.ndarray) -> np.ndarray:
+    """The leaf that each row reaches. Every row that is not yet at one takes a step together."""
+    reached = np.zeros(numbers.shape[1], np.intp)
+    rows, asks = np.arange(len(reached)), nodes.asks
+    while (rows := rows[asks[reached[rows]]]).size:
+        here = reached[rows]
+        asked = nodes.questions[0].take(here)
+        yes = answers(asked, numbers[asked["column"], rows])
+        reached[rows] = nodes.children[yes.astype(np.intp), here]
+    return reached
