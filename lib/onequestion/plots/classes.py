@@ -1,0 +1,39 @@
+"""Which class gets which colour and shape, the same in every picture."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from onequestion.impurity import gini_from_counts
+from onequestion.inputs import Labels, class_counts, label_list
+
+# A loan that went well is a blue circle, whatever its table calls it.
+FIRST = ("yes", "good", "repaid")
+
+
+class Classes:
+    """The distinct labels in drawing order, and their names for a key."""
+
+    def __init__(self, labels: Labels, column: object = None) -> None:
+        column = column or getattr(labels, "name", None)
+        labels = label_list(labels)
+        class_counts(labels, allow_empty=False)  # refuses missing labels, and says where
+        self.labels: list[Any] = sorted(set(labels), key=lambda x: (x not in FIRST, str(x)))
+        self.names = [str(label) for label in self.labels]
+        if column and set(self.labels) <= {"yes", "no"}:  # which would be taken for the answers
+            self.names = [f"{'not ' * (label == 'no')}{column}" for label in self.labels]
+
+    def kinds(self, labels: Iterable[Any]) -> np.ndarray:
+        """The number of each label's class."""
+        numbers = {label: kind for kind, label in enumerate(self.labels)}
+        try:
+            return np.array([numbers[label] for label in labels], dtype=int)
+        except KeyError as error:
+            raise ValueError(f"{error} is not one of the labels {self.labels}.") from None
+
+
+def weighted_impurity(groups: Iterable[np.ndarray]) -> float:
+    """The mean impurity of some groups, given as class counts, each weighted by its size."""
+    counts = [group.tolist() for group in groups]
+    return sum(sum(group) * gini_from_counts(group) for group in counts) / sum(map(sum, counts))

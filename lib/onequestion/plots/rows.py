@@ -1,0 +1,176 @@
+"""One column: its rows on a number line, and the gain of every threshold."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+
+from onequestion import splits
+from onequestion.inputs import Labels, as_list, label_list
+from onequestion.plots.classes import Classes, weighted_impurity
+from onequestion.plots.lettering import shorten, write
+from onequestion.plots.marks import (
+    boxes,
+    classes,
+    counted,
+    dots,
+    key,
+    line,
+    listed,
+    number,
+    padded,
+    ruler,
+)
+from onequestion.plots.sheet import new_canvas, page, panel
+from onequestion.plots.still import Still
+from onequestion.plots.style import BLUE, FAINT, INK, RC, RED
+
+MOST_ROWS = 60  # that can be told apart on a line
+SLOTS = 48  # rows nearer than this share of the line are stacked
+
+
+class Rows:
+    """The rows that have a value in one numeric column."""
+
+    def __init__(
+        self, values: Any, labels: Labels, names: Iterable[object] | None = None, column: Any = None
+    ) -> None:
+        self.column = str(column or getattr(values, "name", None) or "value")
+        title, labels = getattr(labels, "name", None), label_list(labels)
+        self.classes = Classes(labels, title)
+        try:
+            numbers = np.array(as_list(values, "The values"), dtype=float)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{self.column} must be one column of numbers: {error}") from None
+        letters = [""] * len(numbers) if names is None else [str(name) for name in names]
+        if not len(numbers) == len(labels) == len(letters):
+            raise ValueError(
+                f"There are {len(numbers)} values but {len(labels)} labels"
+                + ("." if names is None else f" and {len(letters)} names.")
+            )
+        known = np.isfinite(numbers)
+        if not known.any():
+            raise ValueError(f"{self.column} has no values to draw.")
+        self.missing = int((~known).sum())
+        self.values, self.kinds = numbers[known], self.classes.kinds(labels)[known]
+        self.names = np.array(letters)[known]
+        self.limits = padded(self.values)
+
+    def _levels(self) -> np.ndarray:
+        """How far up each row sits, so that none hides another."""
+        gap = (self.limits[1] - self.limits[0]) / SLOTS
+        ends: list[float] = []
+        levels = np.zeros(len(self.values), dtype=int)
+        for row in np.lexsort((self.kinds, self.values)):
+            value = self.values[row]
+            levels[row] = next((n for n, end in enumerate(ends) if end <= value), len(ends))
+            ends[levels[row] : levels[row] + 1] = [value + gap]
+        return levels
+
+    def draw(self, ax: Axes, threshold: float | None = None) -> None:
+        height = ax.bbox.height * 100 / ax.figure.dpi
+        ax.set(xlim=self.limits, ylim=(0, height))
+        if threshold is not None:
+            self._draw_cut(ax, threshold, height)
+        named = any(self.names)
+        if len(self.values) <= MOST_ROWS:
+            levels = self._levels()
+            y = 10 + levels * min(28 if named else 12, (height - 20) / max(levels.max(), 1))
+            classes(ax, self.values, y, self.kinds, 12 if named else 10.5)
+            for x, level, name in zip(self.values, y, self.names if named else []):
+                write(ax, x, level, shorten(name, 40), size=11, up=13)
+        else:  # a band for each class, jittered
+            jitter = np.random.default_rng(0).uniform(0.15, 0.85, len(self.values))
+            y = height * (1 - (self.kinds + jitter) / len(self.classes.labels))
+            classes(ax, self.values, y, self.kinds, 5)
+        ruler(ax, self.column)
+
+    def _draw_cut(self, ax: Axes, threshold: float, height: float) -> None:
+        low, high = self.limits
+        x = min(max(threshold, low), high)
+        boxes(ax, (x, 0, high - x, height), FAINT)
+        line(ax, [x, x], [0, height + 18], INK, 1.8)
+        write(ax, x, height, "no", "right", right=-7, up=10)
+        write(ax, x, height, "yes", "left", right=7, up=10)
+        asked = f"{shorten(self.column, 130)} > {number(threshold)}?"
+        lean = (x - low) / (high - low)
+        align = "left" if lean < 0.05 else "right" if lean > 0.95 else "centre"
+        write(ax, x, height, asked, align, bold=True, up=29)
+
+    def gains(self) -> tuple[np.ndarray, np.ndarray]:
+        """Every candidate threshold, and its gain."""
+        distinct, ranks = np.unique(self.values, return_inverse=True)
+        counts = np.zeros((len(distinct), len(self.classes.labels)), dtype=int)
+        np.add.at(counts, (ranks, self.kinds), 1)
+        *running, total = counts.cumsum(axis=0)
+        before = weighted_impurity([total])
+        gains = [max(before - weighted_impurity([no, total - no]), 0) for no in running]
+        return np.array(splits.candidate_thresholds(distinct)), np.array(gains).round(12)
+
+    def draw_gains(self, ax: Axes, thresholds: np.ndarray, gains: np.ndarray) -> None:
+        """A staircase, since the gain changes only as the threshold passes a row."""
+        edges = np.r_[self.limits[0], np.unique(self.values), self.limits[1]]
+        line(ax, np.repeat(edges, 2)[1:-1], np.repeat(np.r_[0, gains, 0], 2), BLUE, 1.8)
+        x, y = thresholds[gains.argmax()], gains.max()
+        dots(ax, x, y, RED, "*", 17)
+        write(ax, x, y, f"best: {y:.3f} at {number(x)}", bold=True, colour=RED, up=17)
+
+    def tally(self, chosen: Any = ...) -> str:
+        counts = np.bincount(self.kinds[chosen], minlength=len(self.classes.names))
+        return listed([f"{count:,} {name}" for count, name in zip(counts, self.classes.names)])
+
+    def describe(self, threshold: float | None = None) -> str:
+        words = f"{counted(len(self.values), 'row')} by {self.column}"
+        if self.missing:
+            words += f" (leaving out {self.missing:,} with no value)"
+        if threshold is None:
+            return f"{words}: {self.tally()}."
+        yes = self.values > threshold
+        return (
+            f"{words}. Above {number(threshold)}: {self.tally(yes)}. The rest: {self.tally(~yes)}."
+        )
+
+
+@rc_context(RC)
+def number_line(
+    values: Any,
+    labels: Labels,
+    threshold: float | None = None,
+    names: Iterable[object] | None = None,
+    column: str | None = None,
+) -> Still:
+    """Labelled rows along one column, cut in two if there is a threshold."""
+    rows = Rows(values, labels, names, column)
+    top = 30 if threshold is None else 66
+    canvas = new_canvas(top + 116)
+    key(page(canvas.figure), 62, 12, rows.classes.names)
+    ax = panel(canvas.figure, (62, top, 596, 68))
+    ax.set_axis_off()
+    rows.draw(ax, threshold)
+    return Still.of(canvas, rows.describe(threshold))
+
+
+@rc_context(RC)
+def gain_curve(values: Any, labels: Labels, column: str | None = None) -> Still:
+    """The gain of every threshold on one column, with the best marked."""
+    rows = Rows(values, labels, column=column)
+    thresholds, gains = rows.gains()
+    if not len(gains):
+        raise ValueError(f"Every {rows.column} is the same, so there is no threshold to try.")
+    top = 160 if len(rows.values) <= MOST_ROWS else 30
+    canvas = new_canvas(top + 230)
+    ax = panel(canvas.figure, (62, top, 596, 182), xlim=rows.limits)
+    ax.set_ylim(0, gains.max() * 1.25 or 0.5)
+    ruler(ax, f"threshold on {rows.column}")
+    ruler(ax, "gain", upright=True)
+    rows.draw_gains(ax, thresholds, gains)
+    if len(rows.values) <= MOST_ROWS:
+        key(page(canvas.figure), 62, 12, rows.classes.names)
+        rows.draw(panel(canvas.figure, (62, 30, 596, 68)))
+    for each in canvas.figure.axes:
+        each.set_axis_off()
+    best = f"{gains.max():.3f}, at {number(thresholds[gains.argmax()])}"
+    words = f"{rows.describe()} Over {counted(len(gains), 'threshold')}, the best gain is {best}."
+    return Still.of(canvas, words)

@@ -1,0 +1,57 @@
+"""The course's colours, shapes and page styles."""
+
+from typing import Any
+
+# Okabe and Ito's colour-blind-safe palette. A class always has a shape as well.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+COLOURS = (BLUE, ORANGE, GREEN, RED, "#56B4E9", "#CC79A7")
+MARKERS = ("o", "^", "s", "D", "v", "P")
+GLYPHS = {"o": "●", "^": "▲", "s": "■", "D": "◆", "v": "▼", "P": "✚"}
+YOURS = "#9C27B0"  # kept for the student's own function, which is always drawn as rings
+INK, MUTED, GREY, FAINT, PAPER = "#1F2328", "#59636E", "#C3C9D0", "#EDEFF2", "#FFFFFF"
+
+# Sizes are in the page's pixels. Pictures hold twice as many, to stay crisp on dense screens.
+WIDTH = 720
+DPI = 200
+POINTS_PER_PIXEL = 0.72
+
+RC: Any = {
+    "font.family": "DejaVu Sans",
+    "font.size": 9,
+    "text.color": INK,
+    "figure.facecolor": PAPER,
+    "axes.facecolor": PAPER,
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.titlesize": 9.5,
+    "axes.titleweight": "bold",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "lines.linewidth": 1.6,
+    "lines.markersize": 5,
+    "legend.frameon": False,
+}
+
+# The kernel cannot know the theme, so the page swaps light for dark and keeps each hue.
+CSS = f"""
+.oq-still {{ overflow-x: auto; }}
+.oq-picture {{ max-width: 100%; height: auto; margin: 0; }}
+body[data-jp-theme-light=false] .oq-picture {{
+  filter: invert(0.933) hue-rotate(180deg) brightness(1.25); mix-blend-mode: lighten; }}
+.oq-caption {{ max-width: {WIDTH}px; line-height: 1.5; font-size: var(--jp-content-font-size1);
+  color: var(--jp-content-font-color1); }}
+"""
+
+
+def look(index: int) -> tuple[str, str]:
+    """The colour and the marker of a class."""
+    return COLOURS[index % len(COLOURS)], MARKERS[(index + index // len(MARKERS)) % len(MARKERS)]
+
+
+def tint(colour: str, strength: float = 0.2) -> str:
+    """A colour thinned with paper, for areas that sit behind markers."""
+    channels = (round(255 - strength * (255 - value)) for value in bytes.fromhex(colour[1:]))
+    return "#" + bytes(channels).hex()

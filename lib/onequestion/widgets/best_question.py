@@ -1,0 +1,120 @@
+"""Lesson 5: the hunt for the best threshold."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from onequestion import datasets
+from onequestion.plots.lettering import write
+from onequestion.plots.marks import counted, dots, key, line, number, rings, ruler, yours_key
+from onequestion.plots.rows import Rows
+from onequestion.plots.sheet import page, panel
+from onequestion.plots.style import INK, MUTED
+from onequestion.widgets.controls import menu, stops, switch
+from onequestion.widgets.picture import Picture
+from onequestion.widgets.yours import Trial, Unusable, Yours, as_number
+
+
+class Hunt:
+    """One column, its gains, and the thresholds tried so far."""
+
+    def __init__(self, values: Any, labels: Any, step: float) -> None:
+        self.rows = Rows(values, labels)
+        self.labels = labels.tolist()
+        self.thresholds, self.gains = self.rows.gains()
+        stops = np.arange(values.min() + step / 2, values.max(), step).tolist()
+        self.stops = [(number(stop), stop) for stop in stops]
+        self.tried: dict[float, float] = {}
+
+    def gain(self, threshold: float) -> float:
+        gap = np.searchsorted(np.unique(self.rows.values), threshold, side="right")
+        return float(np.r_[0, self.gains, 0][gap])
+
+
+class YourThreshold(Yours):
+    """A function that returns a threshold and a gain. Any threshold that gains most is right."""
+
+    hunt: Hunt
+
+    def read(self, result: Any) -> Any:
+        if np.shape(result) != (2,):
+            raise Unusable("a pair: (threshold, gain)")
+        return tuple(map(as_number, result))
+
+    def fault(self, trial: Trial, value: Any) -> str:
+        threshold, gain = value
+        real = self.hunt.gain(threshold)
+        start = f"Your {self.name} chooses {number(threshold)}"
+        if abs(real - gain) > trial.tolerance:
+            return f"{start} and reports a gain of {gain:.6g}, but the gain there is {real:.6g}."
+        if trial.expected - real > trial.tolerance:
+            return f"{start}, which gains {real:.3f}. Another threshold gains more."
+        return ""
+
+
+class ThresholdHunt(Picture):
+    """Find the best threshold by hand. Pass your `best_threshold` to see its choice as a ring."""
+
+    height = 392
+
+    def __init__(self, best_threshold: Any = None) -> None:
+        self.theirs = YourThreshold("best_threshold", best_threshold)
+        real, twelve = datasets.loans().dropna().iloc[80:120], datasets.twelve_loans()
+        self.hunts = {
+            "40 real loans: income": Hunt(real["Income"], real["Status"], 1),
+            "40 real loans: seniority": Hunt(real["Seniority"], real["Status"], 0.5),
+            "Twelve loans: income": Hunt(twelve["income"], twelve["repaid"], 1),
+            "Twelve loans: debt": Hunt(twelve["debt"], twelve["repaid"], 0.5),
+        }
+        super().__init__(
+            menu("Rows", self.hunts),
+            stops("Threshold", next(iter(self.hunts.values())).stops),
+            switch("Reveal the gain curve", False),
+            yours=(self.theirs,),
+        )
+
+    def react(self, label: str) -> None:
+        if label == "Rows":
+            self.offer("Threshold", self.hunts[self["Rows"]].stops)
+            self.controls["Reveal the gain curve"].value = False
+
+    def lay_out(self, figure: Figure) -> None:
+        self.page = page(figure)
+        self.line = panel(figure, (72, 42, 576, 76))
+        self.plot = panel(figure, (72, 170, 576, 174))
+        self.line.set_axis_off()
+        self.plot.set_axis_off()
+        if self.theirs.given:
+            yours_key(self.page, 570, 380, self.theirs.name)
+
+    def paint(self) -> str:
+        hunt, threshold = self.hunts[self["Rows"]], self["Threshold"]
+        gain = hunt.tried[threshold] = hunt.gain(threshold)
+        hunt.rows.draw(self.line, threshold)
+        key(self.page, 30, 380, hunt.rows.classes.names)
+        self.plot.set(xlim=hunt.rows.limits, ylim=(0, np.ceil(hunt.gains.max() * 25 + 0.5) / 20))
+        ruler(self.plot, "threshold")
+        ruler(self.plot, "gain", upright=True)
+        dots(self.plot, list(hunt.tried), list(hunt.tried.values()), MUTED, "o", 5.5)
+        line(self.plot, [threshold] * 2, [0, self.plot.get_ylim()[1]], INK, 1, ls=":")
+        dots(self.plot, threshold, gain, INK, "D", 10, zorder=3.5)
+        self._paint_theirs(hunt)
+
+        words = f"{hunt.rows.describe(threshold)} The gain is {gain:.3f}. "
+        if self["Reveal the gain curve"]:
+            hunt.rows.draw_gains(self.plot, hunt.thresholds, hunt.gains)
+            peak = number(hunt.thresholds[hunt.gains.argmax()])
+            gaps = counted(len(hunt.gains), "gap")
+            return f"{words}The best of the {gaps} gains {hunt.gains.max():.3f}, at {peak}."
+        place, best = max(hunt.tried.items(), key=lambda tried: tried[1])
+        line(self.plot, hunt.rows.limits, [best, best], MUTED, 1, ls="--")
+        write(self.plot, hunt.rows.limits[1], best, "your best", "left", colour=MUTED, right=5)
+        return f"{words}Your best so far is {best:.3f}, at {number(place)}."
+
+    def _paint_theirs(self, hunt: Hunt) -> None:
+        self.theirs.hunt = hunt
+        trial = Trial((hunt.rows.values.tolist(), hunt.labels), self["Rows"], hunt.gains.max())
+        (choice,) = self.theirs.values([trial])
+        if np.ndim(choice):
+            rings(self.plot, np.clip(choice[0], *hunt.rows.limits), choice[1], 22)

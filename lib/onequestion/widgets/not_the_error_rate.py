@@ -1,0 +1,108 @@
+"""Lesson 4: gain as the gap between a curve and its chord."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from onequestion import impurity
+from onequestion.plots.lettering import write
+from onequestion.plots.marks import dots, line, listed, rings, yours_key
+from onequestion.plots.sheet import page, panel
+from onequestion.plots.style import BLUE, INK, MUTED, PAPER, RED
+from onequestion.widgets.controls import slider
+from onequestion.widgets.picture import Picture
+from onequestion.widgets.yours import Trial, Yours
+
+Measure = Callable[[list[str]], float]
+MEASURES: dict[str, Measure] = {
+    "error rate": impurity.majority_error,
+    "Gini": impurity.gini,
+    "entropy": impurity.entropy,
+}
+START = {"Yes: repaid": 300, "Yes: not repaid": 100, "No: repaid": 100, "No: not repaid": 300}
+STEP = 10
+PARENT = {"markerfacecolor": PAPER, "markeredgecolor": INK, "markeredgewidth": 1.2}
+
+
+def group(repaid: int, not_repaid: int) -> list[str]:
+    return ["repaid"] * repaid + ["not repaid"] * not_repaid
+
+
+class Curves(Picture):
+    """One question under three measures. Pass your functions to see them over the curves."""
+
+    height = 316
+
+    def __init__(self, majority_error: Any = None, entropy: Any = None) -> None:
+        self.theirs = {
+            "error rate": Yours("majority_error", majority_error),
+            "entropy": Yours("entropy", entropy),
+        }
+        sliders = [slider(label, count, 400, step=STEP) for label, count in START.items()]
+        super().__init__(*sliders, yours=tuple(self.theirs.values()))
+
+    def lay_out(self, figure: Figure) -> None:
+        self.page = page(figure)
+        self.panels = {}
+        for place, (name, measure) in enumerate(MEASURES.items()):
+            top = measure(group(1, 1))
+            left = 42 + 238 * place
+            ax = panel(figure, (left, 48, 190, 192), xlim=(0, 1), ylim=(0, top * 1.08))
+            ax.set(xticks=[0, 0.5, 1], yticks=[0, top / 2, top], xlabel="share repaid")
+            heights = [measure(group(count, 200 - count)) for count in range(201)]
+            line(ax, np.linspace(0, 1, 201), heights, MUTED, 2)
+            write(self.page, left + 95, 12, name.capitalize(), bold=True)
+            self.panels[name] = ax
+            theirs = self.theirs.get(name)
+            if theirs and theirs.given:
+                self._draw_theirs(ax, theirs, measure)
+                yours_key(self.page, left + 95 - 4 * len(theirs.name) - 22, 228, theirs.name)
+        dots(self.page, 60, 302, BLUE, "s")
+        write(self.page, 70, 302, "the two sides, joined by their chord", "left")
+        dots(self.page, 330, 302, INK, "D", 8, **PARENT)
+        write(self.page, 342, 302, "before the question", "left")
+        line(self.page, [500, 500], [294, 310], RED, 4)
+        write(self.page, 510, 302, "gain: the drop to the chord", "left")
+
+    def _draw_theirs(self, ax: Axes, theirs: Yours, measure: Measure) -> None:
+        groups = [group(count, 20 - count) for count in range(21)]
+        trials = (
+            Trial((labels,), f"{count} repaid and {20 - count} not", measure(labels))
+            for count, labels in enumerate(groups)
+        )
+        rings(ax, np.linspace(0, 1, 21), theirs.values(trials), 8)
+
+    def paint(self) -> str:
+        # Only shares matter, so one label can stand for a whole step of a slider.
+        counts = [self[label] // STEP for label in START]
+        sides = {"yes": group(*counts[:2]), "no": group(*counts[2:])}
+        if not all(sides.values()):
+            return "One side is empty, so the question separates nothing and gains nothing."
+        parent = sides["yes"] + sides["no"]
+        shares = [side.count("repaid") / len(side) for side in sides.values()]
+        share = parent.count("repaid") / len(parent)
+        findings = []
+        for name, measure in MEASURES.items():
+            ax, heights = self.panels[name], [measure(side) for side in sides.values()]
+            before = measure(parent)
+            after = float(np.average(heights, weights=[len(side) for side in sides.values()]))
+            gain = max(before - after, 0)
+            line(ax, shares, heights, BLUE, 1.8)
+            line(ax, [share, share], [after, before], RED, 4)
+            dots(ax, shares, heights, BLUE, "s")
+            dots(ax, share, before, INK, "D", 8, **PARENT)
+            for side, x, y in zip(sides, shares, heights):
+                # Labels go outside the curve, except at its feet, where the axes are.
+                inward = min(x, 1 - x) < 0.15
+                leftward = (x < 0.5 or (x == 0.5 and x < max(shares))) != inward
+                if abs(shares[0] - shares[1]) > 0.08:
+                    write(ax, x, y, side, colour=BLUE, right=-19 if leftward else 19, up=8)
+            write(ax, 0.5, ax.get_ylim()[1], f"gain {gain:.3f}", bold=True, colour=RED, up=16)
+            findings.append(f"{name} from {before:.3f} to {after:.3f}")
+        return (
+            f"The yes side is {shares[0]:.0%} repaid and the no side {shares[1]:.0%}. "
+            f"The question takes {listed(findings)}."
+        )

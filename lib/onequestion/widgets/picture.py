@@ -1,0 +1,157 @@
+"""The one way in which widgets are drawn: a saved background, new marks on it, and a PNG."""
+
+import gc
+from html import escape
+from typing import Any
+
+import ipywidgets
+from IPython import get_ipython
+from IPython.display import display
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from onequestion.plots.sheet import new_canvas, png
+from onequestion.plots.still import Still
+from onequestion.plots.style import CSS, RC, WIDTH
+from onequestion.widgets.yours import Yours
+
+LIVE_CSS = """
+.oq-live .widget-label { width: 112px; }
+.oq-live .widget-readout { min-width: 64px; text-align: left; }
+.oq-live .noUi-handle:focus-visible { outline: 2px solid var(--jp-brand-color1);
+  outline-offset: 2px; }
+.oq-live .widget-html-content { line-height: 1.5; }
+.oq-live .oq-caption { min-height: 4.5em; }
+.oq-yours { border-left: 3px solid #B254C2; padding-left: 8px; margin-top: 4px; }
+"""
+
+# For each cell, the run that last showed pictures there, and those pictures.
+_shown: dict[str, tuple[int, list["Picture"]]] = {}
+
+
+class Picture:
+    """Controls, and a picture and description that follow them.
+
+    A subclass draws what never changes in `lay_out`, and everything else in `paint`.
+    """
+
+    height = 300
+
+    def __init__(self, *controls: Any, yours: tuple[Yours, ...] = (), start: str = "") -> None:
+        self.controls = {control.description: control for control in controls}
+        self.yours = yours
+        self.description = ""
+        self._busy = False
+        self._image = ipywidgets.Image(format="png", width=WIDTH).add_class("oq-picture")
+        self._caption = ipywidgets.HTML()
+        self._still_class = f"oq-still-{self._image.model_id}"
+        # The still is hidden by a rule that is on the page only while the widget is.
+        hide_still = f".{self._still_class} {{ display: none; }}"
+        self.view = ipywidgets.VBox(
+            [
+                ipywidgets.HTML(f"<style>{CSS}{LIVE_CSS}{hide_still}</style>"),
+                ipywidgets.Box(controls, layout={"flex_flow": "row wrap"}),
+                self._image,
+                self._caption,
+            ],
+            layout={"max_width": f"{WIDTH}px"},
+        ).add_class("oq-live")
+        with rc_context(RC):
+            self._canvas = new_canvas(self.height)
+            self.lay_out(self._canvas.figure)
+            self._canvas.draw()
+        self._background = self._canvas.copy_from_bbox(self._canvas.figure.bbox)
+        self._fixed = {mark for ax in self._canvas.figure.axes for mark in ax.get_children()}
+        self.react(start)
+        for control in controls:
+            if isinstance(control, ipywidgets.Button):
+                control.on_click(self._respond)
+            else:
+                control.observe(lambda change: self._respond(change.owner), "value")
+        self._redraw()
+
+    def lay_out(self, figure: Figure) -> None:
+        raise NotImplementedError
+
+    def paint(self) -> str:
+        """Add the marks for the controls' present state, and say what they show."""
+        raise NotImplementedError
+
+    def react(self, label: str) -> None:
+        """Act on the control just used. Other controls may be changed here at no extra frame."""
+
+    def offer(self, label: str, options: list[Any], index: int = 0) -> None:
+        """Give a menu or slider other values to choose from."""
+        control = self.controls[label]
+        control.index = 0  # or the page would look up the old position among the new values
+        control.options = options
+        control.index = index
+
+    def __getitem__(self, label: str) -> Any:
+        return self.controls[label].value
+
+    @property
+    def png(self) -> bytes:
+        return bytes(self._image.value)
+
+    def _respond(self, control: Any) -> None:
+        if self._busy:
+            return
+        self._busy = True
+        try:
+            self.react(control.description)
+            self._redraw()
+        finally:
+            self._busy = False
+
+    def _redraw(self) -> None:
+        self._canvas.restore_region(self._background)
+        try:
+            words = self.paint()
+        finally:
+            for ax in self._canvas.figure.axes:
+                marks = [mark for mark in ax.get_children() if mark not in self._fixed]
+                for mark in sorted(marks, key=lambda mark: mark.zorder):
+                    ax.draw_artist(mark)
+                    mark.remove()
+        reports = [function.report for function in self.yours if function.given]
+        missing = [function.report for function in self.yours if not function.given]
+        self.description = " ".join([words, *reports, *missing])
+        self._image.value = png(self._canvas)
+        self._caption.value = (
+            f'<div class="oq-caption" role="status">{escape(words)}'
+            + "".join(f'<div class="oq-yours">{escape(report)}</div>' for report in reports)
+            + f'<div style="opacity: 0.7">{" ".join(missing)}</div></div>'
+        )
+
+    def _ipython_display_(self) -> None:
+        # Two outputs, because JupyterLab never falls back from a widget whose kernel has gone.
+        self._replace_earlier_run()
+        view = self.view._repr_mimebundle_()
+        display(
+            {**view, "text/plain": "Run this cell in JupyterLab to use the controls."}, raw=True
+        )
+        display(Still(self.png, self.description, self._still_class))
+
+    def _replace_earlier_run(self) -> None:
+        """ipywidgets keeps every widget until it is closed, even when its cell is run again."""
+        shell = get_ipython()
+        request = getattr(shell, "parent_header", None)
+        if shell is None or not request:
+            return
+        cell = request["metadata"].get("cellId") or request["content"].get("code", "")
+        run, pictures = _shown.get(cell, (shell.execution_count, []))
+        if run != shell.execution_count:
+            for picture in pictures:
+                if picture is not self:
+                    picture.close()
+            pictures = []
+            gc.collect()  # a figure is full of cycles, and its pixels do not prompt a collection
+        _shown[cell] = (shell.execution_count, [*pictures, self])
+
+    def close(self) -> None:
+        """Release the controls and the pixels."""
+        for widget in [self.view, *self.view.children, *self.controls.values()]:
+            for part in (widget, widget.layout, getattr(widget, "style", widget)):
+                part.close()
+        vars(self).clear()  # the notebook's output history still holds this object

@@ -1,0 +1,93 @@
+"""A student's function, tried beside the reference without ever breaking the picture."""
+
+import reprlib
+from collections.abc import Iterable
+from copy import deepcopy
+from math import isfinite, nan
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from onequestion import guard
+
+REMEMBERED = 200
+
+
+class Trial(NamedTuple):
+    arguments: tuple[Any, ...]
+    where: str  # completes "For ..., your function gives"; it also identifies the trial
+    expected: float
+    tolerance: float = 1e-7
+
+
+class Unusable(Exception):
+    """A result that cannot be drawn; the message says what it should have been."""
+
+
+def as_number(value: Any) -> float:
+    if isinstance(value, str | bytes | bool) or np.ndim(value) or not hasattr(value, "__float__"):
+        raise Unusable("a number")
+    if not isfinite(value):
+        raise Unusable("a finite number")
+    return float(value)
+
+
+class Yours:
+    """Calls the function, and keeps in `report` one line on how that went."""
+
+    def __init__(self, name: str, function: Any) -> None:
+        self.name, self.function = name, function
+        self.given = function is not None
+        self.report = f"No {name} of yours is drawn yet."
+        self.results: dict[str, tuple[float, str]] = {}
+        self._endless = ""
+
+    def values(self, trials: Iterable[Trial]) -> np.ndarray:
+        """A number for each trial, or NaN where the function gave none."""
+        if len(self.results) > REMEMBERED:
+            self.results.clear()
+        values, faults = [], []
+        for trial in trials:
+            if trial.where not in self.results:
+                self.results[trial.where] = self._try(trial)
+            value, fault = self.results[trial.where]
+            values.append(value)
+            faults.append(fault)
+        if self.given:
+            agrees = f"Your {self.name} agrees with the picture." if values else ""
+            self.report = next(filter(None, faults), agrees or f"Nothing to ask {self.name} here.")
+        return np.array(values)
+
+    def _try(self, trial: Trial) -> tuple[float, str]:
+        if not callable(self.function):
+            return nan, f"Your {self.name} is not a function. Pass its name, with no brackets."
+        if self._endless:  # one wait is enough
+            return nan, self._endless
+        start = f"For {trial.where}, your {self.name}"
+        outcome = guard.call(self.function, *deepcopy(trial.arguments))
+        if isinstance(outcome.error, guard.EndlessLoop):
+            self._endless = f"{start} did not finish. Mend it, then run this cell again."
+            return nan, self._endless
+        if outcome.error is not None:
+            return nan, f"{start} raised {type(outcome.error).__name__}: {outcome.error!s:.150}"
+        if outcome.value is None:
+            return nan, f"{start} returns nothing yet, so there is nothing of yours to draw."
+        try:
+            value = self.read(outcome.value)
+        except (Unusable, TypeError, ValueError, OverflowError) as error:
+            wanted = error if isinstance(error, Unusable) else "something that can be drawn"
+            return nan, f"{start} returned {reprlib.repr(outcome.value)}, which is not {wanted}."
+        return value, self.fault(trial, value)
+
+    def read(self, result: Any) -> Any:
+        return as_number(result)
+
+    def fault(self, trial: Trial, value: Any) -> str:
+        gap = abs(value - trial.expected)
+        if gap <= trial.tolerance:
+            return ""
+        digits = 3 if gap > 0.002 else 8
+        return (
+            f"For {trial.where}, your {self.name} gives {value:.{digits}g}, "
+            f"but the picture has {trial.expected:.{digits}g}."
+        )
