@@ -1,0 +1,165 @@
+"""Marks submissions on every core: from a student's folder to verdicts."""
+
+import json
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing.util import Finalize
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from onequestion.marking.verdict import Verdict
+
+from .errors import UsageError
+from .sandbox.job import CannotConfine
+from .sandbox.runner import CAN_FORK, Runner, require_confinement
+from .submission.assess import Assessment, Assessor, Empty, Submission
+from .submission.reading import Refused, storable
+from .submission.template import Template
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+__all__ = ["CannotConfine", "Marked", "Marker", "Unreadable"]
+
+AHEAD = 128  # submissions in hand, so that one slow one does not leave the other cores idle
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Marked:
+    notebook: "NotebookNode"  # the lesson's cells with the student's work, and no outputs
+    verdicts: dict[str, Verdict]  # for every problem but the written ones
+    texts: dict[str, str]  # for every problem; empty for an untouched answer
+    seed_name: str
+    notes: tuple[str, ...]  # for the instructor: what was repaired, doubted or refused
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    cause: str
+    missing: bool = False  # nothing was handed in
+
+
+class Marker:
+    """A context manager. Its processes warm up in the background from the moment it is entered.
+
+    `hidden` folders stay out of students' reach even if they lie among Python's libraries.
+    `seconds` is the processor time allowed to one statement, or to trying one answer.
+    """
+
+    def __init__(
+        self,
+        secret: str,
+        confine: bool = True,
+        workers: int | None = None,
+        hidden: Iterable[Path] = (),
+        seconds: float = 10.0,
+    ) -> None:
+        self._confine = confine
+        self._settings = (secret, confine, [path.resolve() for path in hidden], seconds)
+        self._workers = workers or _cores()
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        if self._confine:
+            require_confinement()
+        if self._workers == 1:
+            self._worker = _Worker(*self._settings)
+        else:
+            context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
+            self._pool = ProcessPoolExecutor(self._workers, context, _start_worker, self._settings)
+            self._pool.submit(int)  # a pool starts at its first task
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        else:
+            self._worker.runner.close()
+
+    def mark_all(
+        self,
+        source_notebook: Mapping[str, Any],
+        lesson_name: str,
+        submissions: Iterable[tuple[Key, Submission]],
+    ) -> Iterator[tuple[Key, Marked | Unreadable]]:
+        """Outcomes in the order given. A submission is a folder, a file or a parsed notebook."""
+        lesson = (lesson_name, json.dumps(source_notebook))
+        waiting: deque[tuple[Key, Future[Assessment | Unreadable]]] = deque()
+        for key, submission in submissions:
+            if not self._pool:
+                yield key, _public(self._worker.mark(lesson, submission))
+                continue
+            waiting.append((key, self._pool.submit(_mark, lesson, submission)))
+            if len(waiting) >= AHEAD:
+                key, outcome = waiting.popleft()
+                yield key, _public(outcome.result())
+        while waiting:
+            key, outcome = waiting.popleft()
+            yield key, _public(outcome.result())
+
+
+def _public(outcome: Assessment | Unreadable) -> Marked | Unreadable:
+    from nbformat import from_dict  # slow to import, and the workers do without it
+
+    if isinstance(outcome, Unreadable):
+        return outcome
+    return Marked(**{**vars(outcome), "notebook": from_dict(outcome.notebook)})
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, 61)  # the largest pool that Windows allows
+
+
+class _Worker:
+    """Holds the secret and judges. It reads student code, but never runs any."""
+
+    def __init__(self, secret: str, confine: bool, hidden: list[Path], seconds: float) -> None:
+        self.runner = Runner(confine, hidden, seconds)
+        self._secret = secret
+        self._lesson: tuple[str, str] | None = None
+
+    def mark(self, lesson: tuple[str, str], submission: Submission) -> Assessment | Unreadable:
+        if lesson != self._lesson:
+            template = Template(json.loads(lesson[1]), lesson[0])
+            self._lesson, self._assessor = lesson, Assessor(template, self._secret, self.runner)
+        try:
+            return self._assessor.assess(submission)
+        except Empty:
+            return Unreadable("The folder is empty.", missing=True)
+        except Refused as refusal:
+            return Unreadable(storable(str(refusal)))
+        except UsageError:
+            raise  # the sandbox is at fault, not this student
+        except Exception as error:
+            return Unreadable(storable(f"Marking failed on this submission: {error!r:.300}."))
+
+
+_worker: _Worker
+
+
+def _start_worker(*settings: Any) -> None:
+    global _worker
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _worker = _Worker(*settings)
+    Finalize(None, _worker.runner.close, exitpriority=0)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would otherwise wait for ever once grading had been killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _mark(lesson: tuple[str, str], submission: Submission) -> Assessment | Unreadable:
+    return _worker.mark(lesson, submission)

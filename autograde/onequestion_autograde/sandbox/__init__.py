@@ -1,0 +1,1 @@
+"""Runs student code in a fresh, confined process. docs/safety.md says what that protects."""

@@ -1,0 +1,87 @@
+"""What goes into a student's process, and the limits that it runs under."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import UsageError
+
+MB = 2**20
+MEMORY = 1024 * MB  # on top of what the warm process already holds
+FILE_SIZE = 16 * MB
+DISK = 64 * MB
+FILES = 1000
+OPEN_FILES = 32
+THREADS = 64
+REPORT_SIZE = 16 * MB
+
+# Slow imports that the warm process takes over once a submission needs them. It is not confined,
+# so a submission may choose from this list but never name a module itself.
+LIBRARIES = frozenset(
+    {
+        "asyncio",
+        "IPython",
+        "ipywidgets",
+        "matplotlib.pyplot",
+        "onequestion.datasets",
+        "onequestion.forest",
+        "onequestion.plots",
+        "onequestion.tree",
+        "onequestion.widgets",
+        "pandas",
+        "scipy.special",
+        "scipy.stats",
+        "sklearn.ensemble",
+        "sklearn.metrics",
+        "sklearn.model_selection",
+        "sklearn.neural_network",
+        "sklearn.tree",
+    }
+)
+
+
+class CannotConfine(UsageError):
+    """This system cannot keep student code away from the instructor's files."""
+
+    def __str__(self) -> str:
+        return (
+            f"Student code cannot be confined here: {self.args[0]}. Nothing was graded. Either "
+            "grade on Linux 5.13 or later with Landlock and libseccomp (a virtual machine will "
+            "do), or pass --no-sandbox to let student code run with all of your own access to "
+            "files and the network. For the formgrader and `nbgrader autograde`, that choice is "
+            "`c.MarkSubmission.confine = False` in nbgrader_config.py."
+        )
+
+
+@dataclass(frozen=True)
+class Run:
+    """One top-level statement. An error skips those after it that have the same `cell`."""
+
+    cell: int
+    code: bytes  # marshalled
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Observe the answer to one problem, as it stands at this point."""
+
+    problem: str
+    cases: bytes  # pickled once for the whole class
+
+
+@dataclass(frozen=True)
+class Forget:
+    """Drop an answer that took its process down, so that later ones are marked without it."""
+
+    problem: str
+
+
+Step = Run | Probe | Forget
+Report = dict[str, Any]  # one line of JSON for each step; student code can forge any of it
+
+
+@dataclass(frozen=True)
+class Job:
+    steps: list[Step]
+    sources: dict[str, str]  # each cell's text by its file name, for quoting a student's line
+    files: dict[str, bytes]  # what lay beside the notebook, by relative path
+    libraries: frozenset[str] = frozenset()

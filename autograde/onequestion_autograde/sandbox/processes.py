@@ -1,0 +1,131 @@
+"""Two ways to a fresh process: a fork of the warm one, or a new interpreter where there is none."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import platformdirs
+import psutil
+
+import onequestion
+
+from ..errors import UsageError
+
+
+class Process(NamedTuple):
+    pid: int
+    requests: IO[bytes]
+    reports: IO[bytes]
+
+
+class Broken(UsageError):
+    """The sandbox itself has failed, whatever the submission."""
+
+    def __str__(self) -> str:
+        return f"The process that runs student code failed: {self.args[0]}. Run the command again."
+
+
+class Forks:
+    """Forks of a warm process, one at a time. Linux only."""
+
+    def __init__(self, scratch: Path, confine: bool, hidden: list[Path]) -> None:
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._warm = subprocess.Popen(
+                [*_command("warm"), "confine" if confine else "trust", *map(str, hidden)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                cwd=scratch,
+                env=_environment(scratch),
+                start_new_session=True,
+            )
+
+    @contextmanager
+    def start(self, libraries: set[str]) -> Iterator[Process]:
+        (their_input, requests), (reports, their_output) = os.pipe(), os.pipe()
+        try:
+            pid = self._ask(" ".join(["fork", *libraries]), [their_input, their_output])
+        finally:
+            os.close(their_input)
+            os.close(their_output)
+        try:
+            yield Process(int(pid), os.fdopen(requests, "wb"), os.fdopen(reports, "rb"))
+        finally:
+            self._ask("end", [])
+
+    def _ask(self, request: str, pipes: list[int]) -> bytes:
+        with suppress(ConnectionError):
+            socket.send_fds(self._control, [request.encode()], pipes)
+            if reply := self._control.recv(64):
+                return reply
+        raise Broken(self.close())
+
+    def close(self) -> str:
+        """End the warm process, and return its last complaint."""
+        self._control.close()
+        complaints = self._warm.communicate()[1].decode(errors="replace").splitlines()
+        return complaints[-1] if complaints else "its warm process ended"
+
+
+class Interpreters:
+    """A new interpreter for each job: slow and unconfined, but it works on any system."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+
+    @contextmanager
+    def start(self, libraries: set[str]) -> Iterator[Process]:
+        process = psutil.Popen(
+            _command("child"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=self._scratch,
+            env=_environment(self._scratch),
+        )
+        try:
+            yield Process(process.pid, process.stdin, process.stdout)
+        finally:
+            with suppress(psutil.Error):
+                for member in [*process.children(recursive=True), process]:
+                    with suppress(psutil.Error):
+                        member.kill()
+            process.wait()
+
+    def close(self) -> str:
+        return "Python did not start"
+
+
+def _command(module: str) -> list[str]:
+    """With no environment to go by, Python has to be told where this process found its packages."""
+    ours = [str(Path(onequestion.__file__).parents[1]), str(Path(__file__).parents[2])]
+    paths = [entry for entry in sys.path if entry.endswith("-packages") or entry in ours]
+    start = f"import sys; sys.path += {paths!r}; from {__package__}.{module} import main; main()"
+    return [sys.executable, "-P", "-c", start]
+
+
+def _environment(scratch: Path) -> dict[str, str]:
+    homes = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "IPYTHONDIR")
+    pools = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
+    needed = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # without which some Pythons do not start
+    return {
+        **{name: os.environ[name] for name in needed if name in os.environ},
+        **dict.fromkeys(homes, str(scratch)),
+        **dict.fromkeys(pools, "1"),  # a pool of threads does not survive a fork
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MPLBACKEND": "agg",
+        "MPLCONFIGDIR": platformdirs.user_cache_dir("onequestion"),  # its list of fonts is slow
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+    }
+
+
+def new_scratch() -> Path:
+    return Path(tempfile.mkdtemp(prefix="onequestion-")).resolve()

@@ -1,0 +1,81 @@
+"""The warm process: loads the libraries once, then forks for each job.
+
+It starts from a new interpreter with an empty environment. It only ever passes on a job's two
+pipes and never reads them, so no fork can find another submission, or the secret, in its memory.
+"""
+
+import gc
+import importlib
+import os
+import shutil
+import signal
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from onequestion.exercises import lessons
+
+from . import child
+from .confine import Confinement, limit
+from .job import LIBRARIES
+
+COMMON = ("collections", "copy", "dataclasses", "decimal", "fractions", "statistics", "typing")
+
+
+def main() -> None:
+    """Serve the socket on standard input. Arguments: `confine` or `trust`, and what to hide."""
+    control = socket.socket(fileno=0)
+    scratch = Path.cwd()
+    try:
+        hidden = [Path(path) for path in sys.argv[2:]]
+        confinement = Confinement(scratch, hidden) if sys.argv[1] == "confine" else None
+        lessons()
+        for name in COMMON:
+            importlib.import_module(name)
+        with suppress(ConnectionError):
+            _serve(control, confinement)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)  # also when grading itself was killed
+    os._exit(0)
+
+
+def _serve(control: socket.socket, confinement: Confinement | None) -> None:
+    while True:
+        wanted, pipes, _, _ = socket.recv_fds(control, 4096, 2)
+        if not pipes:
+            return
+        for name in LIBRARIES.intersection(wanted.decode().split()):
+            with suppress(ImportError):
+                importlib.import_module(name)
+        gc.freeze()  # or each fork's first collection would copy every page of the heap
+        if (pid := os.fork()) == 0:
+            _become_child(pipes, confinement)
+        for pipe in pipes:
+            os.close(pipe)
+        try:
+            control.send(b"%d" % pid)
+            control.recv(16)  # until told, so that the id stays this child's while it is watched
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)  # unconfined, it may have children of its own
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+        control.send(b"ended")
+
+
+def _become_child(pipes: list[int], confinement: Confinement | None) -> NoReturn:
+    try:
+        os.setpgid(0, 0)
+        os.dup2(pipes[0], 0)
+        os.dup2(pipes[1], 1)
+        limit()
+        if confinement:
+            confinement.apply()
+        os.closerange(3, 1024)
+        child.main()
+    except BaseException as error:
+        print(error, file=sys.stderr, flush=True)
+    finally:
+        os._exit(1)
