@@ -1,1 +1,39 @@
 """How a decision tree chooses a question: the reference library and the checks."""
+
+from onequestion import tree_display
+from onequestion.checks import check, hint, mark, problem
+from onequestion.forest import Forest
+from onequestion.impurity import (
+    binary_gini,
+    entropy,
+    gini,
+    gini_from_counts,
+    gini_gain,
+    majority_error,
+    split_impurity,
+)
+from onequestion.marking.verdict import Verdict
+from onequestion.splits import best_question, best_threshold, candidate_thresholds
+from onequestion.tree import DecisionTree
+
+__all__ = [
+    "DecisionTree",
+    "Forest",
+    "Verdict",
+    "best_question",
+    "best_threshold",
+    "binary_gini",
+    "candidate_thresholds",
+    "check",
+    "entropy",
+    "gini",
+    "gini_from_counts",
+    "gini_gain",
+    "hint",
+    "majority_error",
+    "mark",
+    "problem",
+    "split_impurity",
+]
+
+tree_display.register()

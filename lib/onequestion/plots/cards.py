@@ -35,13 +35,13 @@ class Card:
 
     @cached_property
     def tally_widths(self) -> list[float]:
-        return [14 + text_width(text, NOTE) for _, text in self.tallies]
+        return [18 + text_width(text, NOTE) for _, text in self.tallies]
 
     @cached_property
     def width(self) -> float:
         notes = [text_width(note, NOTE) for note in self.notes]
         title = text_width(self.title, TITLE, bold=True)
-        return max(title, sum(self.tally_widths) - 4, *notes) + 2 * PAD
+        return max(title, sum(self.tally_widths) - 8, *notes) + 2 * PAD
 
     @property
     def height(self) -> float:
@@ -109,7 +109,7 @@ class Diagram:
 
 def _write_card(page: Axes, card: Card, x: float, y: float) -> None:
     write(page, x, y + 11, card.title, size=TITLE, bold=True)
-    start = x - (sum(card.tally_widths) - 4) / 2
+    start = x - (sum(card.tally_widths) - 8) / 2
     for (kind, text), width in zip(card.tallies, card.tally_widths):
         colour, marker = look(kind)
         write(page, start, y + 34, GLYPHS[marker], "left", size=NOTE, colour=colour)

@@ -11,7 +11,8 @@ from matplotlib.patches import Polygon
 from matplotlib.path import Path
 
 from onequestion.plots.lettering import shorten, write
-from onequestion.plots.marks import Numbers, counted, dots, line, listed
+from onequestion.plots.marks import Numbers, dots, line
+from onequestion.plots.phrases import counted, listed
 from onequestion.plots.sheet import Box, new_canvas, page
 from onequestion.plots.still import Still
 from onequestion.plots.style import BLUE, FAINT, GREEN, GREY, MUTED, ORANGE, RED, WIDTH

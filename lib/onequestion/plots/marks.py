@@ -1,6 +1,6 @@
 """The few marks that every picture is made of. Sizes are in pixels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,11 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
 from onequestion.plots.lettering import shorten, text_width, write
+from onequestion.plots.phrases import number
 from onequestion.plots.style import INK, MUTED, PAPER, POINTS_PER_PIXEL, YOURS, look
 
 Numbers = Any  # a number, or anything that NumPy reads as an array of them
+RING = {"markerfacecolor": "none", "markeredgecolor": YOURS, "markeredgewidth": 1.3}
 
 
 def line(
@@ -45,9 +47,8 @@ def rings(ax: Axes, x: Numbers, y: Numbers, size: float = 15) -> None:
     low, high = ax.get_ylim()
     slack = (high - low) * 1e-6
     above, below = y > high + slack, y < low - slack
-    style = {"markerfacecolor": "none", "markeredgecolor": YOURS, "markeredgewidth": 1.3}
     for marker, chosen in (("o", ~above & ~below), ("^", above), ("v", below)):
-        dots(ax, x[chosen], y[chosen].clip(low, high), YOURS, marker, size, zorder=4, **style)
+        dots(ax, x[chosen], y[chosen].clip(low, high), YOURS, marker, size, zorder=4, **RING)
 
 
 def boxes(ax: Axes, places: Numbers, fill: str, edge: str = "none", width: float = 1) -> None:
@@ -75,8 +76,7 @@ def key(
 
 
 def yours_key(page: Axes, x: float, y: float, name: str) -> None:
-    rings_style = {"markerfacecolor": "none", "markeredgecolor": YOURS, "markeredgewidth": 1.3}
-    dots(page, x + 5, y, YOURS, "o", 10, **rings_style)
+    dots(page, x + 5, y, YOURS, "o", 10, **RING)
     write(page, x + 15, y, f"your {name}", "left", colour=YOURS)
 
 
@@ -101,21 +101,8 @@ def ruler(ax: Axes, name: str, upright: bool = False) -> None:
             write(ax, tick, bottom, number(tick), colour=MUTED, up=-15)
 
 
-def number(value: float) -> str:
-    return f"{value + 0.0:,.8g}".replace("-", "−")
-
-
 def padded(values: Numbers, margin: float = 0.05) -> tuple[float, float]:
     """Limits that hold the values with room to spare."""
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     spare = (high - low) * margin or 1
     return low - spare, high + spare
-
-
-def listed(parts: Sequence[str]) -> str:
-    """The parts as a phrase: a, b and c."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

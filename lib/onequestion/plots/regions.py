@@ -9,7 +9,8 @@ from matplotlib.colors import to_rgb
 
 from onequestion.inputs import Labels, label_list
 from onequestion.plots.classes import Classes
-from onequestion.plots.marks import classes, counted, key, listed, padded, ruler
+from onequestion.plots.marks import classes, key, padded, ruler
+from onequestion.plots.phrases import counted, listed
 from onequestion.plots.sheet import new_canvas, page, panel
 from onequestion.plots.still import Still
 from onequestion.plots.style import RC, look, tint

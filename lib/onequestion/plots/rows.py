@@ -9,20 +9,10 @@ from matplotlib.axes import Axes
 
 from onequestion import splits
 from onequestion.inputs import Labels, as_list, label_list
-from onequestion.plots.classes import Classes, weighted_impurity
+from onequestion.plots.classes import Classes
 from onequestion.plots.lettering import shorten, write
-from onequestion.plots.marks import (
-    boxes,
-    classes,
-    counted,
-    dots,
-    key,
-    line,
-    listed,
-    number,
-    padded,
-    ruler,
-)
+from onequestion.plots.marks import boxes, classes, dots, key, line, padded, ruler
+from onequestion.plots.phrases import counted, listed, number
 from onequestion.plots.sheet import new_canvas, page, panel
 from onequestion.plots.still import Still
 from onequestion.plots.style import BLUE, FAINT, INK, RC, RED
@@ -77,7 +67,9 @@ class Rows:
         named = any(self.names)
         if len(self.values) <= MOST_ROWS:
             levels = self._levels()
-            y = 10 + levels * min(28 if named else 12, (height - 20) / max(levels.max(), 1))
+            y = 10 + levels * min(
+                28 if named else 12, (height - (28 if named else 18)) / max(levels.max(), 1)
+            )
             classes(ax, self.values, y, self.kinds, 12 if named else 10.5)
             for x, level, name in zip(self.values, y, self.names if named else []):
                 write(ax, x, level, shorten(name, 40), size=11, up=13)
@@ -95,19 +87,12 @@ class Rows:
         write(ax, x, height, "no", "right", right=-7, up=10)
         write(ax, x, height, "yes", "left", right=7, up=10)
         asked = f"{shorten(self.column, 130)} > {number(threshold)}?"
-        lean = (x - low) / (high - low)
-        align = "left" if lean < 0.05 else "right" if lean > 0.95 else "centre"
-        write(ax, x, height, asked, align, bold=True, up=29)
+        write(ax, x, height, asked, self._inward(x), bold=True, up=29)
 
     def gains(self) -> tuple[np.ndarray, np.ndarray]:
         """Every candidate threshold, and its gain."""
-        distinct, ranks = np.unique(self.values, return_inverse=True)
-        counts = np.zeros((len(distinct), len(self.classes.labels)), dtype=int)
-        np.add.at(counts, (ranks, self.kinds), 1)
-        *running, total = counts.cumsum(axis=0)
-        before = weighted_impurity([total])
-        gains = [max(before - weighted_impurity([no, total - no]), 0) for no in running]
-        return np.array(splits.candidate_thresholds(distinct)), np.array(gains).round(12)
+        thresholds, gains = splits.gain_curve(self.values, self.kinds)
+        return thresholds, gains.round(12)  # so that rounding never breaks a tie
 
     def draw_gains(self, ax: Axes, thresholds: np.ndarray, gains: np.ndarray) -> None:
         """A staircase, since the gain changes only as the threshold passes a row."""
@@ -115,7 +100,14 @@ class Rows:
         line(ax, np.repeat(edges, 2)[1:-1], np.repeat(np.r_[0, gains, 0], 2), BLUE, 1.8)
         x, y = thresholds[gains.argmax()], gains.max()
         dots(ax, x, y, RED, "*", 17)
-        write(ax, x, y, f"best: {y:.3f} at {number(x)}", bold=True, colour=RED, up=17)
+        write(
+            ax, x, y, f"best: {y:.3f} at {number(x)}", self._inward(x), bold=True, colour=RED, up=20
+        )
+
+    def _inward(self, x: float) -> str:
+        """The alignment that keeps words at x inside the picture."""
+        lean = (x - self.limits[0]) / (self.limits[1] - self.limits[0])
+        return "left" if lean < 0.12 else "right" if lean > 0.88 else "centre"
 
     def tally(self, chosen: Any = ...) -> str:
         counts = np.bincount(self.kinds[chosen], minlength=len(self.classes.names))
@@ -144,9 +136,9 @@ def number_line(
     """Labelled rows along one column, cut in two if there is a threshold."""
     rows = Rows(values, labels, names, column)
     top = 30 if threshold is None else 66
-    canvas = new_canvas(top + 116)
+    canvas = new_canvas(top + 130)
     key(page(canvas.figure), 62, 12, rows.classes.names)
-    ax = panel(canvas.figure, (62, top, 596, 68))
+    ax = panel(canvas.figure, (62, top, 596, 82))
     ax.set_axis_off()
     rows.draw(ax, threshold)
     return Still.of(canvas, rows.describe(threshold))

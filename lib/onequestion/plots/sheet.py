@@ -29,7 +29,7 @@ def panel(figure: Figure, box: Box, **settings: Any) -> Axes:
 def page(figure: Figure) -> Axes:
     """Invisible axes over the whole figure, measured in pixels from its top left."""
     width, height = figure.get_size_inches() * 100
-    ax = panel(figure, (0, 0, width, height), xlim=(0, width), ylim=(height, 0))
+    ax = panel(figure, (0, 0, width, height), xlim=(0, width), ylim=(height, 0), zorder=1)
     ax.set_axis_off()
     return ax
 

@@ -2,9 +2,20 @@
 
 from typing import Any
 
-# Okabe and Ito's colour-blind-safe palette. A class always has a shape as well.
+# Okabe and Ito's colour-blind-safe palette, then four from Paul Tol's. Classes have shapes too.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
-COLOURS = (BLUE, ORANGE, GREEN, RED, "#56B4E9", "#CC79A7")
+COLOURS = (
+    BLUE,
+    ORANGE,
+    GREEN,
+    RED,
+    "#56B4E9",
+    "#CC79A7",
+    "#882255",
+    "#999933",
+    "#332288",
+    "#777777",
+)
 MARKERS = ("o", "^", "s", "D", "v", "P")
 GLYPHS = {"o": "●", "^": "▲", "s": "■", "D": "◆", "v": "▼", "P": "✚"}
 YOURS = "#9C27B0"  # kept for the student's own function, which is always drawn as rings
@@ -48,7 +59,7 @@ body[data-jp-theme-light=false] .oq-picture {{
 
 def look(index: int) -> tuple[str, str]:
     """The colour and the marker of a class."""
-    return COLOURS[index % len(COLOURS)], MARKERS[(index + index // len(MARKERS)) % len(MARKERS)]
+    return COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
 
 
 def tint(colour: str, strength: float = 0.2) -> str:

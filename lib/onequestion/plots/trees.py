@@ -10,11 +10,13 @@ from onequestion.growing.nodes import Node
 from onequestion.plots.cards import NOTE, TITLE, Card, Diagram
 from onequestion.plots.classes import Classes
 from onequestion.plots.lettering import shorten
-from onequestion.plots.marks import counted, key
+from onequestion.plots.marks import key
+from onequestion.plots.phrases import counted
 from onequestion.plots.sheet import new_canvas, page
 from onequestion.plots.still import Still
 from onequestion.plots.style import RC, WIDTH
 from onequestion.question import Question
+from onequestion.sweep import TIE
 from onequestion.tree import DecisionTree
 
 MOST_DEPTH, MOST_NODES = 12, 127
@@ -41,9 +43,13 @@ def card_of(node: Node, classes: Classes, max_depth: int, runner_up: bool = True
     if node.depth >= max_depth:
         leaves = sum(below.is_leaf for below in node.walk())
         return Card("…", counts, [rows, f"{leaves:,} leaves"])
-    notes = [f"{rows}, gain {question.gain:.3f}"]
-    if runner_up and (second := node.runner_up):
-        notes += [f"runner-up, gain {second.gain:.3f}:", shorten(phrase(second), WIDEST, NOTE)]
+    second = node.runner_up if runner_up else None
+    lead = question.gain - (second.gain if second else 0)
+    digits = 4 if TIE < lead < 0.001 else 3
+    notes = [f"{rows}, gain {question.gain:.{digits}f}"]
+    if second:
+        how_close = f"gain {second.gain:.{digits}f}" if lead > TIE else "tied"
+        notes += [f"runner-up, {how_close}:", shorten(phrase(second), WIDEST, NOTE)]
     children = [card_of(child, classes, max_depth, runner_up) for child in node.children]
     return Card(shorten(f"{phrase(question)}?", WIDEST, TITLE, bold=True), counts, notes, children)
 

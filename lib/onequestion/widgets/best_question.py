@@ -7,11 +7,12 @@ from matplotlib.figure import Figure
 
 from onequestion import datasets
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import counted, dots, key, line, number, rings, ruler, yours_key
+from onequestion.plots.marks import dots, key, line, rings, ruler, yours_key
+from onequestion.plots.phrases import counted, number
 from onequestion.plots.rows import Rows
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import INK, MUTED
-from onequestion.widgets.controls import menu, stops, switch
+from onequestion.widgets.controls import WHOLE, menu, stops, switch
 from onequestion.widgets.picture import Picture
 from onequestion.widgets.yours import Trial, Unusable, Yours, as_number
 
@@ -60,7 +61,7 @@ class ThresholdHunt(Picture):
 
     def __init__(self, best_threshold: Any = None) -> None:
         self.theirs = YourThreshold("best_threshold", best_threshold)
-        real, twelve = datasets.loans().dropna().iloc[80:120], datasets.twelve_loans()
+        real, twelve = datasets.loans().dropna().iloc[1400:1440], datasets.twelve_loans()
         self.hunts = {
             "40 real loans: income": Hunt(real["Income"], real["Status"], 1),
             "40 real loans: seniority": Hunt(real["Seniority"], real["Status"], 0.5),
@@ -69,8 +70,8 @@ class ThresholdHunt(Picture):
         }
         super().__init__(
             menu("Rows", self.hunts),
-            stops("Threshold", next(iter(self.hunts.values())).stops),
             switch("Reveal the gain curve", False),
+            stops("Threshold", next(iter(self.hunts.values())).stops, width=WHOLE),
             yours=(self.theirs,),
         )
 

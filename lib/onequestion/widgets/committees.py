@@ -6,7 +6,8 @@ from matplotlib.ticker import PercentFormatter
 
 from onequestion.forest import Forest
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, counted, dots, line
+from onequestion.plots.marks import boxes, dots, line
+from onequestion.plots.phrases import counted
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import FAINT, INK, MUTED, RED
 from onequestion.widgets.controls import menu, slider
@@ -14,7 +15,7 @@ from onequestion.widgets.held_out import divided_loans
 from onequestion.widgets.picture import Picture
 
 MOST_TREES, ROWS_SHOWN = 25, 60
-CELL, ROW, LEFT, TOP = 6.2, 9.6, 50, 50
+CELL, LEFT, TOP, GRID_HEIGHT = 6.2, 50, 50, 240
 RECIPES = {  # whether to bootstrap, and how many columns a node is offered
     "the same rows": (False, None),
     "a bootstrap sample": (True, None),
@@ -37,10 +38,9 @@ class Committee(Picture):
             wrong = [tree.predict(held_out.X) != held_out.y for tree in trees]
             self.wrong[name] = np.broadcast_to(wrong, (MOST_TREES, len(held_out.y)))
         super().__init__(
-            slider("Trees", 5, MOST_TREES, least=1, step=2),
-            menu("Each tree gets", RECIPES, 1, width=430),
+            slider("Trees", 5, MOST_TREES, least=1, step=2, width=280),
+            menu("Each tree gets", RECIPES, 1, width=424),
         )
-        self.controls["Trees"].layout.width = "280px"
 
     def lay_out(self, figure: Figure) -> None:
         self.page = page(figure)
@@ -63,13 +63,14 @@ class Committee(Picture):
         wrong, numbers = self.wrong[self["Each tree gets"]][:count], np.arange(1, count + 1)
         # There are two classes, so the vote is wrong exactly when most trees are.
         votes = (2 * wrong.cumsum(axis=0) > numbers[:, None])[::2]
-        self._paint_grid(wrong, TOP, RED)
+        tall = min(GRID_HEIGHT / count, 28)
+        self._paint_grid(wrong, TOP, tall, RED)
         for number in (1, *range(5, count + 1, 5)):
             name = "tree 1" if number == 1 else str(number)
-            write(self.page, LEFT - 5, TOP + (number - 0.5) * ROW, name, "right", colour=MUTED)
-        level = TOP + count * ROW + 12
-        self._paint_grid(votes[-1:], level, INK)
-        write(self.page, LEFT - 5, level + ROW / 2, "vote", "right", bold=True)
+            write(self.page, LEFT - 5, TOP + (number - 0.5) * tall, name, "right", colour=MUTED)
+        level = TOP + count * tall + 12
+        self._paint_grid(votes[-1:], level, 20, INK)
+        write(self.page, LEFT - 5, level + 10, "vote", "right", bold=True)
 
         alone, together = 1 - wrong.mean(axis=1), 1 - votes.mean(axis=1)
         dots(self.plot, numbers, alone, RED, "o", 7)
@@ -81,10 +82,10 @@ class Committee(Picture):
             f"{counted(count, 'tree')} is right {together[-1]:.1%} of the time."
         )
 
-    def _paint_grid(self, wrong: np.ndarray, top: float, colour: str) -> None:
-        boxes(self.page, (LEFT, top, ROWS_SHOWN * CELL, len(wrong) * ROW), FAINT)
+    def _paint_grid(self, wrong: np.ndarray, top: float, tall: float, colour: str) -> None:
+        boxes(self.page, (LEFT, top, ROWS_SHOWN * CELL, len(wrong) * tall), FAINT)
         tree, row = np.nonzero(wrong[:, :ROWS_SHOWN])
         cells = np.broadcast_arrays(
-            LEFT + row * CELL + 0.5, top + tree * ROW + 0.5, CELL - 1, ROW - 1
+            LEFT + row * CELL + 0.5, top + tree * tall + 0.5, CELL - 1, tall - 1
         )
         boxes(self.page, np.transpose(cells), colour)

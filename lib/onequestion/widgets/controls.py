@@ -5,21 +5,25 @@ from typing import Any
 
 import ipywidgets
 
-HALF = {"width": "350px"}
+HALF, WHOLE = 350, 704  # pixels
 
 
-def slider(label: str, value: int, most: int, least: int = 0, step: int = 1) -> Any:
-    return ipywidgets.IntSlider(value, least, most, step, description=label, layout=HALF)
-
-
-def stops(label: str, options: Iterable[Any], index: int = 0) -> Any:
-    """A slider over values, or over pairs of a name and a value."""
-    return ipywidgets.SelectionSlider(
-        options=list(options), index=index, description=label, layout=HALF
+def slider(
+    label: str, value: int, most: int, least: int = 0, step: int = 1, width: int = HALF
+) -> Any:
+    return ipywidgets.IntSlider(
+        value, least, most, step, description=label, layout={"width": f"{width}px"}
     )
 
 
-def menu(label: str, options: Iterable[Any], index: int = 0, width: int = 350) -> Any:
+def stops(label: str, options: Iterable[Any], index: int = 0, width: int = HALF) -> Any:
+    """A slider over values, or over pairs of a name and a value."""
+    return ipywidgets.SelectionSlider(
+        options=list(options), index=index, description=label, layout={"width": f"{width}px"}
+    )
+
+
+def menu(label: str, options: Iterable[Any], index: int = 0, width: int = HALF) -> Any:
     return ipywidgets.Dropdown(
         options=list(options), index=index, description=label, layout={"width": f"{width}px"}
     )

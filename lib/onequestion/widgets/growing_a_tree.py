@@ -11,9 +11,10 @@ from onequestion.growing.nodes import Node
 from onequestion.plots.cards import Card, Diagram
 from onequestion.plots.classes import Classes, weighted_impurity
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, classes, counted, dots, key, line, number, padded, ruler
+from onequestion.plots.marks import boxes, classes, dots, key, line, padded, ruler
+from onequestion.plots.phrases import counted, number
 from onequestion.plots.sheet import page, panel
-from onequestion.plots.style import INK, PAPER, look, tint
+from onequestion.plots.style import FAINT, INK, PAPER, look, tint
 from onequestion.tree import DecisionTree
 from onequestion.widgets.controls import button, menu, stops, switch
 from onequestion.widgets.picture import Picture
@@ -28,6 +29,8 @@ class Region:
     def __init__(self, points: np.ndarray, kinds: np.ndarray, bounds: np.ndarray, size: int):
         self.points, self.kinds, self.bounds = points, kinds, bounds
         self.counts = np.bincount(kinds, minlength=size)
+        leaders = np.flatnonzero(self.counts == self.counts.max())
+        self.majority = int(leaders[0]) if len(leaders) == 1 else None
         self.question = (0, 0.0)
         self.sides: list[Region] = []
 
@@ -177,7 +180,7 @@ class Cuts(Picture):
         key(self.page, 6, 12, board.classes.names)
         for leaf in sorted(leaves, key=lambda leaf: leaf is chosen):
             place = (*leaf.bounds[:, 0], *np.diff(leaf.bounds)[:, 0])
-            fill = tint(look(leaf.counts.argmax())[0], 0.16)
+            fill = FAINT if leaf.majority is None else tint(look(leaf.majority)[0], 0.16)
             boxes(self.plot, place, fill, INK, 2 if leaf is chosen and len(leaves) > 1 else 0.8)
         classes(self.plot, root.points[:, 0], root.points[:, 1], root.kinds, 7)
         # Each leaf's number sits in its top left corner, or in its middle if it is a sliver.
@@ -199,7 +202,7 @@ class Cuts(Picture):
             f"leaf {leaves.index(region) + 1}",
             counts,
             [counted(sum(counts), "row")],
-            kind=int(region.counts.argmax()),
+            kind=region.majority,
             tallied=False,
             chosen=region is chosen,
         )

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from onequestion import working
 from onequestion.plots.fruit import FRUIT, contents, draw_basket, draw_fruit, fill_basket
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, counted, line, rings, yours_key
+from onequestion.plots.marks import boxes, line, rings, yours_key
+from onequestion.plots.phrases import counted
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import GREY, INK, MUTED, tint
 from onequestion.widgets.controls import slider

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from onequestion import impurity
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import dots, line, listed, rings, yours_key
+from onequestion.plots.marks import dots, line, rings, yours_key
+from onequestion.plots.phrases import listed
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import BLUE, INK, MUTED, PAPER, RED
 from onequestion.widgets.controls import slider
@@ -34,7 +35,7 @@ def group(repaid: int, not_repaid: int) -> list[str]:
 class Curves(Picture):
     """One question under three measures. Pass your functions to see them over the curves."""
 
-    height = 316
+    height = 330
 
     def __init__(self, majority_error: Any = None, entropy: Any = None) -> None:
         self.theirs = {
@@ -50,22 +51,22 @@ class Curves(Picture):
         for place, (name, measure) in enumerate(MEASURES.items()):
             top = measure(group(1, 1))
             left = 42 + 238 * place
-            ax = panel(figure, (left, 48, 190, 192), xlim=(0, 1), ylim=(0, top * 1.08))
+            ax = panel(figure, (left, 48, 196, 192), xlim=(-0.17, 1.17), ylim=(0, top * 1.08))
             ax.set(xticks=[0, 0.5, 1], yticks=[0, top / 2, top], xlabel="share repaid")
             heights = [measure(group(count, 200 - count)) for count in range(201)]
             line(ax, np.linspace(0, 1, 201), heights, MUTED, 2)
-            write(self.page, left + 95, 12, name.capitalize(), bold=True)
+            write(self.page, left + 98, 12, name.capitalize(), bold=True)
             self.panels[name] = ax
             theirs = self.theirs.get(name)
             if theirs and theirs.given:
                 self._draw_theirs(ax, theirs, measure)
-                yours_key(self.page, left + 95 - 4 * len(theirs.name) - 22, 228, theirs.name)
-        dots(self.page, 60, 302, BLUE, "s")
-        write(self.page, 70, 302, "the two sides, joined by their chord", "left")
-        dots(self.page, 330, 302, INK, "D", 8, **PARENT)
-        write(self.page, 342, 302, "before the question", "left")
-        line(self.page, [500, 500], [294, 310], RED, 4)
-        write(self.page, 510, 302, "gain: the drop to the chord", "left")
+                yours_key(self.page, left + 72 - 3.2 * len(theirs.name), 292, theirs.name)
+        dots(self.page, 60, 318, BLUE, "s")
+        write(self.page, 70, 318, "the two sides, joined by their chord", "left")
+        dots(self.page, 330, 318, INK, "D", 8, **PARENT)
+        write(self.page, 342, 318, "before the question", "left")
+        line(self.page, [500, 500], [310, 326], RED, 4)
+        write(self.page, 510, 318, "gain: the drop to the chord", "left")
 
     def _draw_theirs(self, ax: Axes, theirs: Yours, measure: Measure) -> None:
         groups = [group(count, 20 - count) for count in range(21)]
@@ -95,11 +96,9 @@ class Curves(Picture):
             dots(ax, shares, heights, BLUE, "s")
             dots(ax, share, before, INK, "D", 8, **PARENT)
             for side, x, y in zip(sides, shares, heights):
-                # Labels go outside the curve, except at its feet, where the axes are.
-                inward = min(x, 1 - x) < 0.15
-                leftward = (x < 0.5 or (x == 0.5 and x < max(shares))) != inward
+                leftward = x < 0.5 or (x == 0.5 and x < max(shares))  # outside the curve
                 if abs(shares[0] - shares[1]) > 0.08:
-                    write(ax, x, y, side, colour=BLUE, right=-19 if leftward else 19, up=8)
+                    write(ax, x, y, side, colour=BLUE, right=-15 if leftward else 15, up=11)
             write(ax, 0.5, ax.get_ylim()[1], f"gain {gain:.3f}", bold=True, colour=RED, up=16)
             findings.append(f"{name} from {before:.3f} to {after:.3f}")
         return (

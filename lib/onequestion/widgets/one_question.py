@@ -6,11 +6,12 @@ from matplotlib.figure import Figure
 
 from onequestion import datasets, impurity, splits, working
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, counted, key, line, number, rings, yours_key
+from onequestion.plots.marks import boxes, key, line, rings, yours_key
+from onequestion.plots.phrases import counted, number
 from onequestion.plots.rows import Rows
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import GREY, INK, MUTED, PAPER, RED
-from onequestion.widgets.controls import menu, stops, switch
+from onequestion.widgets.controls import WHOLE, menu, stops, switch
 from onequestion.widgets.picture import Picture
 from onequestion.widgets.yours import Trial, Yours
 
@@ -20,7 +21,7 @@ COLUMNS = ("income", "years_in_job", "debt")
 class Question(Picture):
     """Ask one question of twelve loans. Pass your `split_impurity` to see it as a ring."""
 
-    height = 400
+    height = 414
 
     def __init__(self, split_impurity: Any = None) -> None:
         self.theirs = Yours("split_impurity", split_impurity)
@@ -31,8 +32,8 @@ class Question(Picture):
         }
         super().__init__(
             menu("Column", COLUMNS),
-            stops("Threshold", self._thresholds(COLUMNS[0])),
             switch("Weight the sides", True),
+            stops("Threshold", self._thresholds(COLUMNS[0]), width=WHOLE),
             yours=(self.theirs,),
         )
 
@@ -45,9 +46,9 @@ class Question(Picture):
 
     def lay_out(self, figure: Figure) -> None:
         self.page = page(figure)
-        self.line = panel(figure, (62, 42, 520, 68))
+        self.line = panel(figure, (62, 42, 520, 82))
         self.line.set_axis_off()
-        self.bars = panel(figure, (62, 170, 520, 172), ylim=(0, 0.55), xticks=[], ylabel="impurity")
+        self.bars = panel(figure, (62, 180, 520, 172), ylim=(0, 0.55), xticks=[], ylabel="impurity")
         for place, name in enumerate(self.rows["income"].classes.names):
             key(self.page, 604, 66 + 22 * place, [name], first=place)
         self.before = impurity.gini(self.labels)
@@ -55,7 +56,7 @@ class Question(Picture):
         label = f"before {self.before:.3f}"
         write(self.bars, 1.03, self.before, label, "left", colour=MUTED, up=6)
         if self.theirs.given:
-            yours_key(self.page, 588, 388, self.theirs.name)
+            yours_key(self.page, 580, 402, self.theirs.name)
 
     def paint(self) -> str:
         column, threshold, weighted = self["Column"], self["Threshold"], self["Weight the sides"]
@@ -76,6 +77,8 @@ class Question(Picture):
         write(self.bars, 1.03, level, f"after {after:.3f}", "left", bold=True)
         gain = f"gain {self.before - after:.3f}".replace("-", "−")
         write(self.bars, 1.03, level, gain, "left", bold=True, colour=RED, up=-17)
+        if self.theirs.given and not weighted:
+            line(self.bars, [0.9, 1], [right, right], MUTED, 1, ls=":")
         rings(self.bars, 0.97, self.theirs.values([Trial((no, yes), asked, right)]))
 
         words = f"Is {asked}? No for {counted(len(no), 'row')}, yes for {len(yes)}. "

@@ -11,7 +11,7 @@ from onequestion.plots.fruit import FRUIT, contents, draw_fruit, labels_of, spre
 from onequestion.plots.lettering import write
 from onequestion.plots.marks import boxes, dots, line, rings, yours_key
 from onequestion.plots.sheet import page, panel
-from onequestion.plots.style import BLUE, FAINT, GREY, INK, MUTED, PAPER, tint
+from onequestion.plots.style import BLUE, GREY, INK, MUTED, PAPER, tint
 from onequestion.widgets.controls import button, stops, switch
 from onequestion.widgets.how_mixed import fruit_sliders
 from onequestion.widgets.picture import Picture
@@ -59,10 +59,11 @@ class Pairs(Picture):
             return "With one piece of fruit, not put back, there is no second draw."
         disagree, gini = 2 * counts[0] * counts[1], impurity.binary_gini(p)
         chance = disagree / pairs
-        line(self.curve, [p, p], [0, chance], MUTED, 1, ls=":")
-        dots(self.curve, p, chance, INK, "D", 9)
+        line(self.curve, [p, p], [0, 0.59], MUTED, 1, ls=":")
+        if chance < 0.59:  # two or three pieces, not put back, are off the scale
+            dots(self.curve, p, chance, INK, "D", 9)
         align = "left" if p < 0.15 else "right" if p > 0.85 else "centre"
-        write(self.curve, p, min(chance, 0.6), f"{disagree}/{pairs}", align, bold=True, up=16)
+        write(self.curve, p, 0.62, f"{disagree}/{pairs}", align, bold=True, up=-2)
         words = f"With {contents(counts)}, {disagree} of the {pairs} pairs disagree (grey): "
         if put_back:
             return f"{words}{chance:.3f}, which is G."
@@ -74,10 +75,10 @@ class Pairs(Picture):
         step = side / len(kinds)
         edges = np.arange(len(kinds) + 1) * step
         middles = edges[:-1] + step / 2
-        boxes(self.page, (left, top, side, side), GREY)
+        boxes(self.page, (left, top, side, side), tint(MUTED, 0.55))
         for fruit, start, count in zip(FRUIT, (0, counts[0] * step), counts):
             place = (left + start, top + start, count * step, count * step)
-            boxes(self.page, place, tint(fruit.colour, 0.3))
+            boxes(self.page, place, tint(fruit.colour, 0.25))
         across, along = np.repeat(edges, 3), np.tile([0, side, np.nan], len(edges))
         line(self.page, left + across, top + along, PAPER, 1)
         line(self.page, left + along, top + across, PAPER, 1)
@@ -111,7 +112,7 @@ class Draws(Picture):
         self.plot.set_xticks(range(5), [f"{10**power:,}" for power in range(5)])
         self.plot.set(xlabel="pairs drawn", ylabel="share that disagree")
         if self.theirs.given:
-            yours_key(self.page, 450, 80, self.theirs.name)
+            yours_key(self.page, 440, 68, self.theirs.name)
 
     def react(self, label: str) -> None:
         if label == "Draw again":
@@ -132,7 +133,7 @@ class Draws(Picture):
         powers = np.linspace(0, 4, 60)
         reach = 2 * deviation / np.sqrt(10**powers)
         edge = np.r_[gini + reach, gini - reach[::-1]].clip(0, 1)
-        self.plot.fill(np.r_[powers, powers[::-1]], edge, color=FAINT, linewidth=0)
+        self.plot.fill(np.r_[powers, powers[::-1]], edge, color=tint(MUTED, 0.16), linewidth=0)
         line(self.plot, [0, 4.05], [gini, gini], INK, 1.2, ls="--")
         write(self.plot, 4.05, gini, f"G = {gini:.3f}", "left", bold=True, right=6)
         seen = np.unique(np.geomspace(1, trials, 300).round().astype(int))

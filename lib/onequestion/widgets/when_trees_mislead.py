@@ -32,15 +32,12 @@ class Layers:
         self.kind = np.array([labels.index(node.prediction) for node in nodes])
         self.is_leaf = np.array([node.is_leaf for node in nodes])
         self.start = np.zeros(len(nodes))
-        kind_by_depth = np.tile(self.kind, (DEEPEST + 1, 1))
         for node in nodes:
             for answer, child in enumerate(node.children):
                 before = self.rows[node.id] - self.rows[child.id]
                 self.start[child.id] = self.start[node.id] + answer * before
-                kind_by_depth[: child.depth, child.id] = kind_by_depth[: child.depth, node.id]
-        self.training, self.held_out = (
-            (np.array(labels)[kind_by_depth[:, tree.apply(X)]] == y).mean(axis=1) for X, y in parts
-        )
+        cut = [tree.cut_at(depth) for depth in range(DEEPEST + 1)]
+        self.training, self.held_out = ([each.score(*part) for each in cut] for part in parts)
 
 
 class Depth(Picture):
@@ -56,7 +53,7 @@ class Depth(Picture):
 
     def lay_out(self, figure: Figure) -> None:
         ax = page(figure)
-        self.plot = panel(figure, (48, 50, 300, 232), xlim=(0, DEEPEST + 0.5), ylim=(0.68, 1.005))
+        self.plot = panel(figure, (52, 50, 296, 232), xlim=(0, DEEPEST + 0.5), ylim=(0.68, 1.005))
         self.plot.set(xlabel="depth", xticks=range(0, DEEPEST + 1, 5))
         self.plot.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         write(ax, 198, 12, "Accuracy", bold=True)
@@ -88,7 +85,7 @@ class Depth(Picture):
         cuts = np.unique(tree.start[tree.depth <= depth], return_index=True)
         first = tree.depth[tree.depth <= depth][cuts[1]]
         spans = np.column_stack([first - 0.5, np.full(len(first), depth + 0.5), first * np.nan])
-        line(self.layers, cuts[0].repeat(3), spans.ravel(), PAPER, 0.5)
+        line(self.layers, cuts[0].repeat(3), spans.ravel(), PAPER, 0.7)
 
         sizes = tree.rows[(tree.depth == depth) | (tree.is_leaf & (tree.depth < depth))]
         training, held_out = (len(part.y) for part in self.parts)
@@ -124,7 +121,7 @@ class DropARow(Picture):
             write(self.page, place, 40, name)
         key(self.page, 60, 12, self.classes.names)
         write(self.page, 150, 98, "Each column's best first question", bold=True)
-        self.bars = panel(figure, (12, 112, 276, 200), xlim=(0, 0.4), ylim=(3.5, -0.75), yticks=[])
+        self.bars = panel(figure, (16, 112, 272, 200), xlim=(0, 0.4), ylim=(3.5, -0.75), yticks=[])
         self.bars.set(xlabel="gain", xticks=[0, 0.1, 0.2, 0.3, 0.4])
         line(self.page, [66, 66], [360, 376], INK, 2)
         write(self.page, 74, 368, "its gain with all twelve", "left", colour=MUTED)

@@ -54,7 +54,7 @@ class Yours:
             values.append(value)
             faults.append(fault)
         if self.given:
-            agrees = f"Your {self.name} agrees with the picture." if values else ""
+            agrees = f"Your {self.name} agrees with the reference here." if values else ""
             self.report = next(filter(None, faults), agrees or f"Nothing to ask {self.name} here.")
         return np.array(values)
 
@@ -89,5 +89,5 @@ class Yours:
         digits = 3 if gap > 0.002 else 8
         return (
             f"For {trial.where}, your {self.name} gives {value:.{digits}g}, "
-            f"but the picture has {trial.expected:.{digits}g}."
+            f"but it should be {trial.expected:.{digits}g}."
         )
