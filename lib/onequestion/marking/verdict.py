@@ -1,5 +1,6 @@
 """What marking concludes about one answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -40,3 +41,13 @@ class Verdict:
     @property
     def mistakes(self) -> tuple[str, ...]:
         return tuple(finding.id for finding in self.findings)
+
+
+def failure(
+    facts: str, findings: Sequence[Finding], more: Sequence[str] = (), *, complete: bool = False
+) -> Verdict:
+    """A verdict short of right. Half marks need minor findings that explain every fault."""
+    nearly = complete and bool(findings) and all(finding.minor for finding in findings)
+    paragraphs = [facts, *(finding.explanation for finding in findings), *more]
+    reason = "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+    return Verdict(State.NEARLY_RIGHT if nearly else State.NOT_YET, reason, tuple(findings))

@@ -1,0 +1,134 @@
+"""Call a student's function so that nothing it does wrong can stop the notebook."""
+
+import contextlib
+import functools
+import io
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+STEPS = 1_000_000  # lines of student code a call; counted, so a slow machine changes nothing
+CPU_SECONDS = 3.0  # for loops whose every line is a slow library call
+KEPT_OUTPUT = 200
+
+
+class EndlessLoop(BaseException):
+    """Raised inside code that has run far longer than any answer needs."""
+
+
+@dataclass
+class Outcome:
+    value: Any = None
+    error: BaseException | None = None
+    printed: str = ""  # the end of what it printed
+    called: set[tuple[str, str]] = field(default_factory=set)  # library (module, function) pairs
+
+
+@functools.cache
+def _is_library(module: str, filename: str) -> bool:
+    package = module.partition(".")[0]
+    return package in sys.stdlib_module_names or package == "onequestion" or "-packages" in filename
+
+
+def is_students(frame: FrameType) -> bool:
+    return not _is_library(str(frame.f_globals.get("__name__")), frame.f_code.co_filename)
+
+
+class _Tail(io.TextIOBase):
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-KEPT_OUTPUT:]
+        return len(text)
+
+
+class _Watch:
+    """A trace function that counts the student's lines and notes their library calls."""
+
+    def __init__(self, limit: int, called: set[tuple[str, str]]) -> None:
+        self.limit, self.called = limit, called
+        self.steps, self.deadline = 0, 0.0
+        self.active, self.stopped = True, False
+
+    def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
+        module, code = str(frame.f_globals.get("__name__")), frame.f_code
+        if _is_library(module, code.co_filename):
+            self.called.add((module, code.co_name))
+            return None
+        return self.on_line
+
+    def on_line(self, frame: FrameType, event: str, arg: object) -> Any:
+        self.steps += 1
+        if self.steps % 128 == 0:
+            # The clock starts here, not at the call, so that a slow first import is not counted.
+            self.deadline = self.deadline or time.thread_time() + CPU_SECONDS
+            self.stopped |= self.steps > self.limit or time.thread_time() > self.deadline
+        if self.stopped and event == "line":
+            raise EndlessLoop(_Tripwire(self))
+        return self.on_line
+
+
+@dataclass
+class _Tripwire:
+    """Python stops tracing when a trace function raises, and a bare `except` would loop on.
+
+    This rides in the exception, and turns tracing back on when the exception is thrown away.
+    """
+
+    watch: _Watch
+
+    def __del__(self) -> None:
+        if self.watch.active:
+            frame: FrameType | None = sys._getframe(1)
+            while frame and frame.f_code is not call.__code__:
+                if is_students(frame):
+                    frame.f_trace = self.watch.on_line
+                frame = frame.f_back
+            sys.settrace(self.watch.on_call)
+
+    def __str__(self) -> str:
+        return "the function did not finish"
+
+
+def unwatched(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function, exempt from the watch: for our own code that a student's code calls."""
+
+    @functools.wraps(function)
+    def exempt(*args: Any, **kwargs: Any) -> Any:
+        watching = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return function(*args, **kwargs)
+        finally:
+            sys.settrace(watching)
+
+    return exempt
+
+
+def call(function: Callable[..., Any], *args: Any, steps: int = STEPS) -> Outcome:
+    """Call `function(*args)`, keeping its printing, warnings and exceptions to ourselves."""
+    outcome, output, previous = Outcome(), _Tail(), sys.gettrace()
+    watch = _Watch(steps, outcome.called)
+    with (
+        contextlib.redirect_stdout(output),
+        contextlib.redirect_stderr(_Tail()),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        sys.settrace(watch.on_call)
+        try:
+            outcome.value = function(*args)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            outcome.error = error
+        finally:
+            watch.active = False
+            sys.settrace(previous)
+    if watch.stopped and not isinstance(outcome.error, EndlessLoop):
+        outcome.value, outcome.error = None, EndlessLoop("the function did not finish")
+    outcome.printed = output.text
+    return outcome

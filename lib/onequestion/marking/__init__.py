@@ -1,0 +1,1 @@
+"""Marking in two steps: `probe` runs an answer, and `judge` reads what it did."""

@@ -1,0 +1,168 @@
+"""The exceptions that beginners meet, in plain words."""
+
+import re
+
+from onequestion.marking.observations import Raised
+from onequestion.marking.verdict import Finding
+
+# Each pattern is searched for in "Type: message", in order. Its groups fill the explanation.
+_RULES = [
+    (
+        "missing_import",
+        r"NameError: name '(np|numpy|pd|math|random|Counter|Fraction|log2?|itertools|collections)'",
+        "`{0}` has not been imported. Add the import to your answer cell.",
+    ),
+    (
+        "undefined_name",
+        r"NameError: name '(\w+)'",
+        "Python knows nothing called `{0}`. Check its spelling and capitals against the place "
+        "where you define it, and that the cell which defines it has been run.",
+    ),
+    (
+        "unset_variable",
+        r"UnboundLocalError: .*'(\w+)'",
+        "`{0}` is used before the function has given it a value. It may need a starting value "
+        "before a loop, be set only in an `if` that did not run, or share a function's name.",
+    ),
+    (
+        "wrong_arguments",
+        r"TypeError: (?:\S*\.)?(\S+)\(\) (?:takes|missing|got)",
+        "`{0}` was called with other arguments than it takes. Compare the call with its "
+        "definition, and keep the `def` line of your answer as it was given.",
+    ),
+    (
+        "caret_for_power",
+        r"TypeError: .*(?:for \^|bitwise_xor)",
+        "In Python `^` does not raise to a power. A square is written `x ** 2`.",
+    ),
+    (
+        "not_a_function",
+        r"TypeError: '([\w.]+)' object is not callable",
+        "Round brackets follow a value of type `{0}`, so Python tries to call it. A `*` may be "
+        "missing before them, square brackets may be meant, or a variable may have taken the name "
+        "of a function such as `sum`, `len` or `max`.",
+    ),
+    (
+        "method_not_called",
+        r"TypeError: .*'(?:builtin_function_or_method|method|function)'",
+        "A function is used as if it were its result. A call needs brackets, as in `.values()`.",
+    ),
+    (
+        "used_none",
+        r"(?:TypeError|AttributeError): .*'NoneType'",
+        "A value here is `None`. It may come from a function without `return`, from a method "
+        "that works in place, such as `sort` or `append`, or from a starting value never replaced.",
+    ),
+    (
+        "list_arithmetic",
+        r"TypeError: (?:unsupported operand.*'(?:list|set|dict\w*|Counter|tuple|generator|map)'"
+        r"|can't multiply sequence by non-int of type '(?:list|float)'|can only concatenate list)",
+        "Arithmetic is applied to a whole collection, where it needs one number. Did you mean its "
+        "length, its sum, or each of its items in turn?",
+    ),
+    (
+        "text_arithmetic",
+        r"TypeError: (?:unsupported operand.*'str'|can't multiply sequence|can only concatenate str)",
+        "Arithmetic is applied to text, probably a label. A label is only a name: count how often "
+        "it occurs, and calculate with the count. A loop over a dictionary gives its keys; "
+        "`.values()` gives the counts.",
+    ),
+    (
+        "bad_index",
+        r"TypeError: (?:list|tuple|slice) indices must be",
+        "A list position must be a whole number. `for x in items` gives the items themselves, not "
+        "their positions, and `/` always gives a float.",
+    ),
+    (
+        "not_a_collection",
+        r"TypeError: (?:'[\w.]+' object is not (?:iterable|subscriptable)|object of type .* no len"
+        r"|cannot unpack non-iterable)",
+        "This line treats a value as a list when it is not one. Print the value to see what it is.",
+    ),
+    (
+        "unhashable",
+        r"TypeError: .*unhashable",
+        "A whole list is used as a dictionary key or set member. Did you mean one of its items?",
+    ),
+    (
+        "bad_comparison",
+        r"TypeError: '[<>]=?' not supported between instances of '(\w+)' and '(\w+)'",
+        "This line compares a `{0}` with a `{1}`, which have no order. Check both sides.",
+    ),
+    (
+        "no_such_attribute",
+        r"AttributeError: (?:module )?'([\w.]+)'(?: object)? has no attribute '(\w+)'",
+        "`{0}` has no `.{1}`. Check the spelling and the type: the checks pass plain Python "
+        "lists, not arrays or pandas objects.",
+    ),
+    (
+        "division_by_zero",
+        r"ZeroDivisionError",
+        "This line divides by zero. Decide what the result should be when there is nothing to "
+        "divide by, and deal with that before dividing.",
+    ),
+    (
+        "past_the_end",
+        r"IndexError",
+        "This line asks for a position that the list does not have. A list of n items ends at "
+        "position n − 1, so a loop that looks at `i + 1` has to stop one early.",
+    ),
+    (
+        "missing_key",
+        r"KeyError: (.*)",
+        "The dictionary has no entry for `{0}`. A key must be put in before it is read or added "
+        "to; `.get(key, 0)` reads one that may be absent.",
+    ),
+    (
+        "log_of_zero",
+        r"ValueError: (?:math domain error|expected a positive input)",
+        "A logarithm is taken of zero or of a negative number, and neither has one.",
+    ),
+    (
+        "nothing_to_choose",
+        r"ValueError: .*(?:empty sequence|argument is empty|zero-size array)",
+        "This line asks for the largest or smallest of no values at all.",
+    ),
+    (
+        "bad_unpacking",
+        r"ValueError: (?:too many|not enough) values to unpack",
+        "The names on the left are not as many as the values on the right.",
+    ),
+    (
+        "array_as_condition",
+        r"ValueError: The truth value",
+        "`if` needs one true or false, and was given a whole array of them.",
+    ),
+    (
+        "changed_while_looping",
+        r"RuntimeError: .* changed size during iteration",
+        "A dictionary or set is changed while a loop is going through it. Build a new one.",
+    ),
+    (
+        "endless_recursion",
+        r"RecursionError",
+        "The function keeps calling itself. Each call must be on a smaller problem, and the "
+        "smallest must be answered without a further call.",
+    ),
+    (
+        "asks_for_input",
+        r"EOFError",
+        "The function asks for keyboard input. Its data arrives through its arguments.",
+    ),
+    ("exits", r"SystemExit", "`exit` ends the whole program. To leave a function, use `return`."),
+    ("out_of_memory", r"MemoryError", "The function asks for more memory than there is."),
+]
+
+
+def explain(error: Raised) -> Finding | None:
+    for id, pattern, explanation in _RULES:
+        if match := re.match(pattern, f"{error.type}: {error.message}"):
+            return Finding(id, explanation.format(*match.groups()))
+    return None
+
+
+def locate(error: Raised) -> str:
+    """What was raised and where, to follow the call that raised it."""
+    what = f"`{error.type}: {error.message}`" if error.message else f"`{error.type}`"
+    where = f" at line {error.line}, `{error.source}`" if error.source else ""
+    return f"raised {what}{where}"

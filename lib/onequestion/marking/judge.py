@@ -1,0 +1,190 @@
+"""Turn what a function did into a verdict, without ever touching the function."""
+
+from dataclasses import replace
+from typing import Any
+
+from onequestion.marking import errors, general
+from onequestion.marking.diagnosis import Inquiry
+from onequestion.marking.observations import MALFORMED, UNREADABLE, Call, Raised, read_calls
+from onequestion.marking.probe import repeated
+from onequestion.marking.spec import Case, Spec
+from onequestion.marking.trial import Trial, trial_of
+from onequestion.marking.values import Other, show
+from onequestion.marking.verdict import Finding, State, Verdict, failure
+
+RANDOM_WORDS = {"random", "choice", "choices", "sample", "shuffle", "randint", "randrange"}
+
+
+def judge(spec: Spec, cases: list[Case], seen: Any) -> Verdict:
+    try:
+        if "instead" in seen:
+            return _not_a_function(spec, str(seen["instead"])[:60])
+        words, reads = set(map(str, seen["words"])), bool(seen["reads_arguments"])
+        calls = read_calls(seen["calls"])
+        repaired = read_calls(seen.get("repaired", []))
+        earlier = spec.foundations()
+        theirs = [
+            (earlier[id], None if data is None else read_calls(data))
+            for id, data in seen.get("foundations", {}).items()
+        ]
+    except MALFORMED:
+        return UNREADABLE
+    trial = trial_of(spec, cases)
+    if not _passes(trial, calls):
+        faulty = [e.id for e, own in theirs if not own or not _passes(Trial(e, e.cases()), own)]
+        if faulty:
+            return _pointing_back(_judge_calls(trial, repaired, words, reads), faulty)
+    return _judge_calls(trial, calls, words, reads)
+
+
+def _not_a_function(spec: Spec, kind: str) -> Verdict:
+    if kind == "...":
+        return _not_attempted(spec)
+    finding = Finding(
+        "not_a_function",
+        "The check needs the function itself. If you have used its name for something else "
+        "since, run your answer cell again.",
+    )
+    return failure(f"`{spec.id}` is a value of type `{kind}`, not a function.", [finding])
+
+
+def _not_attempted(spec: Spec) -> Verdict:
+    reason = f"Write the body of `{spec.id}` in the answer cell, run it, and check again."
+    return Verdict(State.NOT_ATTEMPTED, reason)
+
+
+def _pointing_back(verdict: Verdict, faulty: list[str]) -> Verdict:
+    names = " and ".join(f"`{id}`" for id in faulty)
+    note = (
+        f"Your answer relies on {names}, which is not right yet or has not been run, so it was "
+        "marked with a correct version in its place. One mistake costs once, but go back and "
+        "check that problem: until then this function will misbehave when you call it."
+    )
+    return replace(verdict, reason=f"{verdict.reason}\n\n{note}")
+
+
+def _tried(trial: Trial) -> list[int]:
+    return [*trial.indices, *repeated(trial.cases)]
+
+
+def _passes(trial: Trial, calls: list[Call]) -> bool:
+    return len(calls) == len(_tried(trial)) and all(
+        trial.is_right(i, call.result) and not call.changed and not call.borrowed
+        for i, call in zip(_tried(trial), calls)
+    )
+
+
+def _judge_calls(trial: Trial, calls: list[Call], words: set[str], reads: bool) -> Verdict:
+    spec, tried = trial.spec, _tried(trial)
+    if _passes(trial, calls):
+        return Verdict(State.RIGHT, f"`{spec.id}` is right on all {len(trial.cases)} inputs tried.")
+    if not calls or len(calls) > len(tried):
+        return UNREADABLE
+    if any(call.borrowed for call in calls):
+        return failure("", [general.BORROWED])
+    last = calls[-1].result
+    if isinstance(last, Raised) and last.type == "EndlessLoop":
+        where = f" It was at line {last.line}, `{last.source}`." if last.source else ""
+        stuck = _call(trial, tried[len(calls) - 1])
+        return failure(f"{stuck} did not finish.{where}", [general.ENDLESS])
+    if len(calls) < len(tried):
+        explained = errors.explain(last) if isinstance(last, Raised) else None
+        return failure(
+            _example(trial, tried[len(calls) - 1], last), [explained] if explained else []
+        )
+    if all(_is_blank(call, reads) for call in calls):
+        return _not_attempted(spec)
+    return _inconsistency(trial, calls, words) or _wrong(trial, calls, words, reads)
+
+
+def _is_blank(call: Call, reads: bool) -> bool:
+    if isinstance(call.result, Raised):
+        return call.result.type == "NotImplementedError" and not reads
+    return not reads and not call.printed and call.result in (None, Other("..."))
+
+
+def _inconsistency(trial: Trial, calls: list[Call], words: set[str]) -> Verdict | None:
+    for i, again in zip(repeated(trial.cases), calls[len(trial.cases) :]):
+        first = calls[i].result
+        if trial.spec.margin or trial.is_right(i, first) and trial.is_right(i, again.result):
+            continue
+        if not trial.same(i, again.result, first) and again.result != first:
+            finding = general.CHANCE if words & RANDOM_WORDS else general.STATE
+            facts = (
+                f"{_call(trial, i)} {_outcome(first, 6)}, and later {_outcome(again.result, 6)}."
+            )
+            return failure(facts, [finding])
+    return None
+
+
+def _wrong(trial: Trial, calls: list[Call], words: set[str], reads: bool) -> Verdict:
+    inquiry = Inquiry(trial, calls[: len(trial.cases)], words)
+    changed = next((i for i, call in zip(_tried(trial), calls) if call.changed), None)
+    also = [] if changed is None else [general.CHANGED]
+    if not inquiry.wrong:
+        if changed is None:  # right at first, and wrong when asked again
+            i, again = next(
+                p for p in zip(_tried(trial), calls) if not trial.is_right(p[0], p[1].result)
+            )
+            return failure(_example(trial, i, again.result), [])
+        return failure(f"{_call(trial, changed)} returned the right result.", also, complete=True)
+
+    first = inquiry.first_failure()
+    got = calls[first].result
+    facts = _example(trial, first, got)
+    if not reads and not isinstance(got, Raised):
+        return failure(facts, [general.IGNORES_ARGUMENTS])
+    diagnosis = inquiry.diagnose()
+    findings = [*diagnosis.findings, *also]
+    more = []
+    named = {finding.id for finding in findings}
+    for i in inquiry.wrong:  # one example for each edge case that is named and not yet shown
+        edge = trial.edges[i]
+        if edge and edge.id in named and edge != trial.edges[first]:
+            named.remove(edge.id)
+            facts += " " + _example(trial, i, calls[i].result)
+    if isinstance(got, Raised) and (plain_words := errors.explain(got)):
+        more += [] if plain_words in findings else [plain_words.explanation]
+    if not diagnosis.findings:
+        more += _without_a_name(inquiry, first)
+    return failure(facts, findings, more, complete=diagnosis.complete)
+
+
+def _without_a_name(inquiry: Inquiry, first: int) -> list[str]:
+    trial, calls = inquiry.trial, inquiry.calls
+    right = len(trial.cases) - len(inquiry.wrong)
+    said = [
+        "This is not a mistake that the check recognises. "
+        f"Your function is right on {right} of the {len(trial.cases)} inputs tried."
+    ]
+    if trial.spec.working:
+        said.append(
+            f"Compare your steps with the working: {trial.spec.working(*trial.cases[first])}"
+        )
+    for law in trial.spec.laws:
+        for i in inquiry.wrong:
+            if trial.breaks(law, i, calls[i].result):
+                proof = f"{_call(trial, i)} {_outcome(calls[i].result)}"
+                return [*said, f"{law.finding.explanation} Yet {proof}."]
+    return said
+
+
+def _call(trial: Trial, i: int) -> str:
+    return f"`{trial.spec.id}({', '.join(show(argument, 8) for argument in trial.cases[i])})`"
+
+
+def _outcome(result: Any, digits: int = 3) -> str:
+    if isinstance(result, Raised):
+        return errors.locate(result)
+    return f"returned `{show(result, digits)[:400]}`"
+
+
+def _example(trial: Trial, i: int, got: Any) -> str:
+    want = trial.wanted[i]
+    if trial.same(i, got, want):
+        return f"{_call(trial, i)} {_outcome(got)}."
+    digits = next(
+        (n for n in range(3, 9) if show(got, n).rstrip("0") != show(want, n).rstrip("0")), 3
+    )
+    should = "should be near" if trial.spec.margin else "should return"
+    return f"{_call(trial, i)} {_outcome(got, digits)}; it {should} `{show(want, digits)}`."

@@ -1,0 +1,46 @@
+"""A probe's JSON, read back without trusting it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from onequestion.marking.values import MAX_TEXT, decode
+from onequestion.marking.verdict import State, Verdict
+
+MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
+UNREADABLE = Verdict(State.NOT_YET, "The result of this answer could not be read.")
+
+
+@dataclass(frozen=True)
+class Raised:
+    """An exception, standing where a result would be."""
+
+    type: str
+    message: str
+    line: int = 0
+    source: str = ""
+
+    @classmethod
+    def read(cls, data: Any) -> "Raised":
+        kind, message, source = (
+            " ".join(str(data[key])[:MAX_TEXT].replace("`", "'").split())
+            for key in ("type", "message", "source")
+        )
+        return cls(kind, message, int(data["line"]) % 10**6, source)
+
+
+@dataclass(frozen=True)
+class Call:
+    result: Any  # a plain value, or Raised
+    printed: str
+    changed: bool
+    borrowed: bool
+
+    @classmethod
+    def read(cls, data: Any) -> "Call":
+        result = Raised.read(data["error"]) if "error" in data else decode(data["value"])
+        printed = str(data.get("printed", ""))[-MAX_TEXT:]
+        return cls(result, printed, bool(data.get("changed")), bool(data["borrowed"]))
+
+
+def read_calls(data: Any) -> list[Call]:
+    return [Call.read(call) for call in data]

@@ -1,0 +1,195 @@
+"""The kinds of problem that a lesson can set."""
+
+import functools
+import itertools
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from onequestion import guard
+from onequestion.marking import general, typed
+from onequestion.marking.judge import judge
+from onequestion.marking.observations import MALFORMED, UNREADABLE
+from onequestion.marking.probe import probe
+from onequestion.marking.spec import Case, F, Function, Problem, Spec
+from onequestion.marking.values import Other, decode, encode, show
+from onequestion.marking.variants import position, seed_name
+from onequestion.marking.verdict import Finding, State, Verdict, failure
+
+__all__ = ["Choice", "Construct", "Exercise", "Lesson", "Number", "Problem", "Written"]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    title: str
+    problems: Sequence[Problem]
+
+
+class Exercise(Spec):
+    """Write a function."""
+
+    def probe(self, answer: Any, cases: list[Case]) -> dict[str, Any]:
+        return probe(self, answer, cases)
+
+    def judge(self, cases: list[Case], observations: Any, name: str = "") -> Verdict:
+        return judge(self, cases, observations)
+
+
+class _Value(Problem):
+    """A problem whose answer is a value, so that there is nothing to run."""
+
+    def probe(self, answer: Any, cases: list[Case]) -> dict[str, Any]:
+        outcome = guard.call(encode, answer)
+        return {"value": {"other": "<too large to read>"} if outcome.error else outcome.value}
+
+    def judge(self, cases: list[Case], observations: Any, name: str = "") -> Verdict:
+        try:
+            value = decode(observations["value"])
+        except MALFORMED:
+            return UNREADABLE
+        if value in (None, "", Other("...")):
+            reason = f"Replace the dots after `{self.id} =`, run that cell, and check again."
+            return Verdict(State.NOT_ATTEMPTED, reason)
+        return self._judge_value(value, name)
+
+    @abstractmethod
+    def _judge_value(self, value: Any, name: str) -> Verdict: ...
+
+
+@dataclass(eq=False, kw_only=True)
+class Number(_Value):
+    """Work out a number by hand, from figures that depend on the student's name."""
+
+    variants: Callable[[], Iterable[Case]]
+    asks: Callable[..., str]
+    value: Function
+    working: Callable[..., object]
+    mistakes: dict[Finding, Function] = field(default_factory=dict, init=False)
+
+    def mistake(self, explanation: str) -> Callable[[F], F]:
+        def declare(wrong: F) -> F:
+            self.mistakes[Finding(wrong.__name__, explanation)] = wrong
+            return wrong
+
+        return declare
+
+    @functools.cached_property
+    def candidates(self) -> list[Case]:
+        return list(self.variants())
+
+    def tells_apart(self, variant: Case) -> bool:
+        """Whether the right value and every known mistake are distinct here, even when rounded."""
+        right = float(self.value(*variant))
+        wrong = sorted(float(mistake(*variant)) for mistake in self.mistakes.values())
+        return all(abs(right - value) > 2 * typed.NEAR for value in wrong) and all(
+            b - a > 2 * typed.TWO_PLACES for a, b in itertools.pairwise(wrong)
+        )
+
+    def variant(self, name: str) -> Case:
+        count = len(self.candidates)
+        drawn = (
+            self.candidates[position(name, f"{self.id}:{n}", count)] for n in range(50 * count)
+        )
+        return next(filter(self.tells_apart, drawn))
+
+    def statement(self, name: str) -> str:
+        return self.asks(*self.variant(name))
+
+    def solution(self, name: str) -> float:
+        return float(self.value(*self.variant(name)))
+
+    def wrong_answers(self, name: str) -> dict[str, float]:
+        variant = self.variant(name)
+        return {finding.id: float(wrong(*variant)) for finding, wrong in self.mistakes.items()}
+
+    def _judge_value(self, value: Any, name: str) -> Verdict:
+        given, variant = typed.number(value), self.variant(name)
+        if given is None:
+            return failure(
+                f"`{show(value)[:80]}` is not a number.", [typed.why_not_a_number(value)]
+            )
+        right, facts = float(self.value(*variant)), f"You answered `{show(given, 4)}`."
+        if typed.means(given, right):
+            return Verdict(State.RIGHT, str(self.working(*variant)))
+        known = {finding: float(wrong(*variant)) for finding, wrong in self.mistakes.items()}
+        if 0 < abs(right) < 1:
+            known |= {general.COMPLEMENT: 1 - right, general.NEGATED: -right}
+            known[general.PERCENT] = 100 * right
+        for finding, wrong_value in known.items():
+            if typed.means(given, wrong_value) and abs(given - right) > typed.NEAR:
+                return failure(facts, [finding])
+        if abs(given - right) <= typed.NEAR:
+            return failure(facts, [typed.ROUNDED_EARLY], complete=True)
+        advice = (
+            "That is not the value for your numbers, nor a mistake that the check recognises. "
+            "Write out each step and keep at least three decimal places."
+            if seed_name(name)
+            else "The numbers for this problem come from your name, and `my_name` is empty. "
+            "Type it at the top of the notebook, and run that cell and the problem again."
+        )
+        return failure(facts, [], [advice])
+
+
+@dataclass(eq=False, kw_only=True)
+class Choice(_Value):
+    """Choose an option by its letter. The notebook has the options; this has a reason for each."""
+
+    right: str
+    options: dict[str, str]
+
+    def _judge_value(self, value: Any, name: str) -> Verdict:
+        if isinstance(value, list | tuple) and len(value) == 1:
+            value = value[0]
+        match = re.match(r"\W*(\w)(?:\W*$|[).:]\s)", value) if isinstance(value, str) else None
+        letter = match[1].lower() if match else ""
+        if letter not in self.options:
+            letters = ", ".join(f'`"{option}"`' for option in self.options)
+            finding = Finding("not_an_option", f"Answer with one letter in quotes: {letters}.")
+            return failure(f"`{show(value)[:80]}` is not one of the options.", [finding])
+        if letter == self.right:
+            return Verdict(State.RIGHT, self.options[letter])
+        return failure(f"You chose ({letter}).", [Finding(f"chose_{letter}", self.options[letter])])
+
+
+@dataclass(eq=False, kw_only=True)
+class Construct(_Value):
+    """Construct an example. It is right when it has none of the declared faults."""
+
+    example: Any
+    working: Callable[[Any], object]
+    faults: dict[Finding, Function] = field(default_factory=dict, init=False)
+    wrong_examples: dict[str, Any] = field(default_factory=dict, init=False)
+
+    def fault(self, explanation: str, *, example: Any) -> Callable[[F], F]:
+        """Declare a test, run in order, that is true of a faulty value or says what is wrong."""
+
+        def declare(test: F) -> F:
+            self.faults[Finding(test.__name__, explanation)] = test
+            self.wrong_examples[test.__name__] = example
+            return test
+
+        return declare
+
+    def _judge_value(self, value: Any, name: str) -> Verdict:
+        for finding, test in self.faults.items():
+            try:
+                found = test(value)
+            except (*MALFORMED, LookupError, ArithmeticError):  # a value of another shape
+                found = True
+            if found:
+                detail = f" {found}" if isinstance(found, str) else ""
+                return failure(f"You answered `{show(value)[:300]}`.{detail}", [finding])
+        return Verdict(State.RIGHT, str(self.working(value)))
+
+
+@dataclass(eq=False, kw_only=True)
+class Written(_Value):
+    """Explain in a few sentences, for a person to mark against the rubric."""
+
+    rubric: Sequence[str]
+
+    def _judge_value(self, value: Any, name: str) -> Verdict:
+        return Verdict(State.NOT_ATTEMPTED, "A person marks this answer; there is no check for it.")

@@ -1,0 +1,169 @@
+"""What an author declares about a problem: its cases, its known mistakes and its laws."""
+
+import functools
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from onequestion import guard
+from onequestion.marking.values import TOLERANCE
+from onequestion.marking.verdict import Finding, Verdict
+
+Case = tuple[Any, ...]
+Function = Callable[..., Any]
+F = TypeVar("F", bound=Function)
+
+
+@dataclass(eq=False)
+class Problem(ABC):
+    id: str
+    title: str
+    points: int
+    hints: Sequence[str] = field(default=(), kw_only=True)
+
+    def cases(self, seed: str | None = None) -> list[Case]:
+        """The inputs to try: those that `check` uses, and with a seed some more."""
+        return []
+
+    @abstractmethod
+    def probe(self, answer: Any, cases: list[Case]) -> dict[str, Any]:
+        """What the answer does, as JSON. The only step that runs a student's code."""
+
+    @abstractmethod
+    def judge(self, cases: list[Case], observations: Any, name: str = "") -> Verdict:
+        """The verdict on what a probe saw. The observations are not trusted to be well formed."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of input. Failing only on an `edge` kind leaves the idea right."""
+
+    id: str
+    explanation: str
+    test: Callable[..., bool]
+    edge: bool = False
+
+
+@dataclass(frozen=True)
+class Law:
+    """A property of every right result. A `required` one fails an answer that is close."""
+
+    finding: Finding
+    holds: Callable[..., bool]
+    required: bool
+
+
+class AnyOf(list[Any]):
+    """What a mistake returns when its result depends on a tie or on the order of a set."""
+
+
+@dataclass(eq=False)
+class Mistake:
+    """A wrong implementation, with what to tell a student whose answer behaves like it."""
+
+    finding: Finding
+    versions: list[Function]
+    clues: frozenset[str] = frozenset()
+    steps: dict[str, Any] = field(default_factory=dict)
+
+    def run(self, *args: Any) -> Any:
+        result = self.versions[0](*args)
+        return result[0] if isinstance(result, AnyOf) else result
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return sum(map(_size, value)) if isinstance(value, list | tuple) else 1
+
+
+@dataclass(eq=False, kw_only=True)
+class Spec(Problem):
+    """A function to write. docs/exercises.md describes each field."""
+
+    reference: Function
+    inputs: Callable[[random.Random], Iterable[Case]]
+    builds_on: Sequence["Spec"] = ()
+    kinds: Sequence[Kind] = ()
+    laws: Sequence[Law] = ()
+    working: Callable[..., object] | None = None
+    meaning: Callable[..., Any] | None = None
+    margin: Callable[..., float] | None = None
+    forbids: Sequence[str] = ()
+    steps: int = guard.STEPS
+    mistakes: dict[str, Mistake] = field(default_factory=dict, init=False)
+    _recipe: Function | None = field(default=None, init=False)
+
+    def cases(self, seed: str | None = None) -> list[Case]:
+        return list(_cases(self, seed))
+
+    def tolerance(self, case: Case) -> float:
+        return self.margin(*case) if self.margin else TOLERANCE
+
+    def foundations(self) -> dict[str, "Spec"]:
+        """Every exercise that this one builds on, directly or not, the most basic first."""
+        found: dict[str, Spec] = {}
+        for earlier in self.builds_on:
+            found |= earlier.foundations() | {earlier.id: earlier}
+        return found
+
+    def mistake(self, explanation: str, *, minor: bool = False, clue: str = "") -> Callable[[F], F]:
+        """Declare the decorated function a known mistake, under its own name."""
+
+        def declare(wrong: F) -> F:
+            self._add(Finding(wrong.__name__, explanation, minor), wrong, clue, {})
+            return wrong
+
+        return declare
+
+    def version_of(self, id: str) -> Callable[[F], F]:
+        """Declare another form of a known mistake, which gives other results."""
+
+        def declare(wrong: F) -> F:
+            self.mistakes[id].versions.append(wrong)
+            return wrong
+
+        return declare
+
+    def recipe(self, right: F) -> F:
+        """Declare a right answer whose steps are keyword arguments, for `slip` to replace."""
+        self._recipe = right
+        return right
+
+    def slip(
+        self, id: str, explanation: str, *, minor: bool = False, clue: str = "", **steps: Any
+    ) -> None:
+        """Declare a mistake in a step of the recipe. Slips in different steps combine."""
+        self._add(Finding(id, explanation, minor), self.cooked(steps), clue, steps)
+
+    def inherit(self, earlier: "Spec", step: str, where: str, ids: Iterable[str]) -> None:
+        """Declare an earlier exercise's mistakes as slips, for answers that redo its work."""
+        for id in ids:
+            known = earlier.mistakes[id]
+            finding = Finding(id, f"{where} {known.finding.explanation}", known.finding.minor)
+            steps = {step: known.run}
+            self._add(finding, self.cooked(steps), " ".join(known.clues), steps)
+
+    def cooked(self, steps: dict[str, Any]) -> Function:
+        if self._recipe is None:
+            raise TypeError(f"{self.id} needs a recipe before it can have slips")
+        return functools.partial(self._recipe, **steps)
+
+    def _add(self, finding: Finding, wrong: Function, clue: str, steps: dict[str, Any]) -> None:
+        if finding.id in self.mistakes:
+            raise ValueError(f"{self.id} already has a mistake called {finding.id}")
+        self.mistakes[finding.id] = Mistake(finding, [wrong], frozenset(clue.split()), steps)
+
+
+def law(explanation: str, *, required: bool = False) -> Callable[[Callable[..., bool]], Law]:
+    """Make a Law of the decorated test, which takes a result and then the arguments."""
+    return lambda holds: Law(Finding(holds.__name__, explanation), holds, required)
+
+
+@functools.lru_cache(maxsize=256)
+def _cases(spec: Spec, seed: str | None) -> tuple[Case, ...]:
+    seeds = ["visible"] if seed is None else ["visible", f"{spec.id}:{seed}"]
+    distinct = {repr(case): case for s in seeds for case in spec.inputs(random.Random(s))}
+    return tuple(sorted(distinct.values(), key=_size))

@@ -1,0 +1,159 @@
+"""Whatever an answer returns, as plain data that can be sent, compared and shown."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+MAX_ITEMS = 2_000
+MAX_DEPTH = 40
+MAX_TEXT = 200
+TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True)
+class Other:
+    """A value that is not plain data. Only a description of it travels."""
+
+    description: str
+
+
+class Unordered(tuple[Any, ...]):
+    """The members of a set."""
+
+
+class Column(list[Any]):
+    """The members of an array or Series, which counts as a number when it holds just one."""
+
+
+def encode(value: Any) -> Any:
+    """Bounded JSON for any value. May run the student's code, as a generator does."""
+    return _encode(value, itertools.count(), 0)
+
+
+def _encode(value: Any, seen: Iterator[int], depth: int) -> Any:
+    if next(seen) > MAX_ITEMS or depth > MAX_DEPTH:
+        raise OverflowError("the result is far larger than any answer to this problem")
+    is_array = hasattr(value, "__array__") and not isinstance(value, type)
+    if is_array:
+        value = np.asarray(value).tolist()
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return str(value)[:MAX_TEXT]
+    if isinstance(value, int) and abs(value) < 2**53:
+        return int(value)
+    if isinstance(value, Iterable) and not isinstance(value, type):
+        members = value.items() if isinstance(value, Mapping) else value
+        items = [_encode(member, seen, depth + 1) for member in members]
+        kinds = {"dict": Mapping, "set": Set, "tuple": tuple}
+        kind = next((name for name, type_ in kinds.items() if isinstance(value, type_)), "list")
+        return {"column" if is_array else kind: items}
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return {"other": "..." if value is ... else f"<{type(value).__name__}>"}
+    return number if math.isfinite(number) else {"float": str(number)}
+
+
+def decode(data: Any, depth: int = 0) -> Any:
+    """The inverse of `encode`. Raises ValueError or TypeError on anything it did not write."""
+    if data is None or isinstance(data, int | float | str):
+        return _encode(data, itertools.count(), 0) if isinstance(data, str) else _number(data)
+    if not isinstance(data, dict) or depth > MAX_DEPTH:
+        raise ValueError("not an encoded value")
+    ((kind, content),) = data.items()
+    if kind == "float":
+        return float(content)
+    if kind == "other":
+        return Other(str(content)[:MAX_TEXT])
+    if len(content) > MAX_ITEMS:
+        raise ValueError("not an encoded value")
+    makers = {"dict": dict, "set": Unordered, "tuple": tuple, "list": list, "column": Column}
+    return makers[kind](decode(member, depth + 1) for member in content)
+
+
+def _number(data: float | None) -> float | None:
+    return float(data) if isinstance(data, int) and abs(data) >= 2**53 else data
+
+
+def plain(value: Any) -> Any:
+    """The value as the judge would receive it."""
+    return value if type(value) is float else decode(encode(value))
+
+
+def fresh(value: Any) -> Any:
+    """A deep copy in which equal texts are separate objects, as they are when read from a file."""
+    if isinstance(value, str):
+        return (value + ".")[:-1]
+    if isinstance(value, dict):
+        return {key: fresh(member) for key, member in value.items()}
+    return type(value)(map(fresh, value)) if isinstance(value, list | tuple) else value
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float)
+
+
+def is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple) and not isinstance(value, Unordered)
+
+
+def close(got: Any, want: Any, tolerance: float = TOLERANCE) -> bool:
+    """Whether two plain values agree. A list, a tuple and an array are alike."""
+    if is_number(want):
+        if isinstance(got, Column) and len(got) == 1:
+            got = got[0]
+        if not is_number(got):
+            return False
+        return got == want or abs(got - want) <= tolerance or (got != got and want != want)
+    if is_sequence(want):
+        return (
+            is_sequence(got)
+            and len(got) == len(want)
+            and all(close(a, b, tolerance) for a, b in zip(got, want))
+        )
+    if isinstance(want, dict):
+        return (
+            isinstance(got, dict)
+            and got.keys() == want.keys()
+            and all(close(got[key], want[key], tolerance) for key in want)
+        )
+    return bool(got == want)
+
+
+def numbers_in(value: Any) -> Iterator[float]:
+    if is_number(value):
+        yield value
+    elif is_sequence(value):
+        for member in value:
+            yield from numbers_in(member)
+
+
+def decimals(number: float) -> int:
+    """How many decimal places the number has, up to 9."""
+    return next((n for n in range(9) if abs(number - round(number, n)) < 1e-13), 9)
+
+
+def show(value: Any, digits: int = 3) -> str:
+    """The value as a student would type it, with fractions cut to so many significant digits."""
+    if isinstance(value, Other):
+        return value.description
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return str(value)
+        if decimals(value) <= digits + 1:
+            return repr(round(value, digits + 1) + 0.0)
+        return f"{value:.{digits}f}" if abs(value) >= 0.1 else f"{value:.{digits}g}"
+    if isinstance(value, str):
+        return '"' + repr(value)[1:-1].replace("`", "'") + '"'
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{show(k)}: {show(v, digits)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        ends = "{}" if isinstance(value, Unordered) else "()" if isinstance(value, tuple) else "[]"
+        shown = [show(member, digits) for member in value[:40]] + ["…"] * (len(value) > 40)
+        return ends[0] + ", ".join(shown) + ends[1]
+    return repr(value)
