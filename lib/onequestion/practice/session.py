@@ -1,0 +1,185 @@
+"""The practice box: one problem at a time, answered from the keyboard."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+
+from onequestion import progress
+from onequestion.checks import mark
+from onequestion.exercises import lessons
+from onequestion.marking import render
+from onequestion.marking.problems import Number
+from onequestion.marking.verdict import State, Verdict
+from onequestion.practice import choosing
+from onequestion.practice.arithmetic import evaluate
+
+BEGUN, EVERYTHING = "begun", "all"
+NEUTRAL = render.COLOURS[State.NOT_ATTEMPTED]
+UNREAD = "Type a number such as `0.125`, a fraction such as `1/8`, or a sum such as `1 - (1/2)^2`."
+
+
+def lesson_number(name: str) -> int:
+    return int(name.partition("_")[0])
+
+
+def topics() -> dict[str, str]:
+    """What practice can be limited to, with the menu's words for each."""
+    found = {BEGUN: "The lessons I have begun", EVERYTHING: "Every lesson"}
+    for name, ideas in choosing.ideas_by_lesson().items():
+        found[name] = f"Lesson {lesson_number(name)}: {lessons()[name].title}"
+        found |= {idea.id: f"\N{EM SPACE}{idea.title}" for idea in ideas}
+    return found
+
+
+def ideas_of(topic: str) -> list[Number]:
+    if topic == BEGUN:
+        return choosing.begun(progress.read().attempts)
+    return [
+        idea
+        for name, ideas in choosing.ideas_by_lesson().items()
+        for idea in ideas
+        if topic in (EVERYTHING, name, idea.id)
+    ]
+
+
+class Session:
+    """The widgets, and the problem that they show."""
+
+    def __init__(self, topic: str, chance: random.Random) -> None:
+        self.chance = chance
+        self.seen: set[str] = set()
+        self.first_tries: list[bool] = []
+        self.entered = False
+
+        self.menu = ipywidgets.Dropdown(
+            options=[(words, key) for key, words in topics().items()],
+            value=topic,
+            description="Practise",
+            layout={"width": "34em", "max_width": "98%"},
+        )
+        self.question = ipywidgets.Output(layout={"min_height": "7em", "max_width": "56em"})
+        self.answer = ipywidgets.Text(
+            description="Answer", continuous_update=False, layout=self.menu.layout
+        )
+        actions = {
+            "Check": self.check,
+            "Hint": self.hint,
+            "Show the working": self.give_up,
+            "Next problem": self.next,
+        }
+        self.buttons = {label: self._button(label, action) for label, action in actions.items()}
+        self.feedback, self.hints, self.tally = (ipywidgets.HTML() for _ in range(3))
+        row = ipywidgets.HBox(
+            list(self.buttons.values()), layout={"margin": "4px 0 8px 88px", "flex_flow": "wrap"}
+        )
+        self.view = ipywidgets.VBox(
+            [self.menu, self.question, self.answer, row, self.feedback, self.hints, self.tally]
+        ).add_class("oq-practice")
+
+        self.menu.observe(lambda _: self.next(), "value")
+        self.answer.on_msg(self._on_enter)
+        self.answer.observe(self._on_text, "value")
+        self.next()
+
+    def _ipython_display_(self) -> None:
+        display(self.view)
+
+    def _button(self, label: str, action: Callable[[], None]) -> Any:
+        def on_click(_: object) -> None:
+            self.entered = False
+            action()
+            self.answer.focus()
+
+        button = ipywidgets.Button(description=label, layout={"width": "auto"})
+        button.on_click(on_click)
+        return button
+
+    # The browser sends Enter first and any new text after it. It also sends the text when the
+    # box loses focus, which must not hand in half an answer.
+    def _on_enter(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        if message.get("event") != "submit":
+            return
+        if self.finished:
+            self.next()
+        else:
+            self.entered = True
+            if self.answer.value != self.last_text:
+                self._on_text(None)
+
+    def _on_text(self, _: object) -> None:
+        if self.entered:
+            self.entered = False
+            self.check()
+
+    def next(self) -> None:
+        self.entered, self.tried, self.hints_given = False, False, 0
+        self.answer.value = self.last_text = self.feedback.value = self.hints.value = ""
+        drawn = choosing.draw(ideas_of(self.menu.value), self.seen, self.chance)
+        self._set_finished(drawn is None)
+        if drawn is None:
+            text = "This idea has no figures other than the ones in your lesson. Choose another."
+        else:
+            self.idea, self.seed = drawn
+            statement = self.idea.statement(self.seed)
+            self.seen.add(statement)
+            lesson = choosing.lesson_of_problem()[self.idea.id]
+            link = f"[lesson {lesson_number(lesson)}]({lesson}.ipynb)"
+            text = f"**{self.idea.title}** ({link})\n\n{statement}"
+        data = {"text/markdown": text, "text/plain": text}
+        self.question.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
+
+    def check(self) -> None:
+        text = self.answer.value
+        if text.strip() == "?":
+            self.answer.value = self.last_text = ""
+            self.hint()
+        elif (value := evaluate(text)) is None:
+            self.last_text = text
+            self.feedback.value = render.box("Not marked.", "", UNREAD, NEUTRAL)
+        elif text != self.last_text:
+            self.last_text = text
+            verdict = mark(self.idea.id, value, self.seed)
+            self.feedback.value = render.verdict_html(verdict)
+            self._record(verdict)
+            self._set_finished(verdict.passed)
+
+    def hint(self) -> None:
+        hints = self.idea.hints
+        self.hints_given = given = min(self.hints_given + 1, len(hints))
+        heading = f"Hint {given} of {len(hints)}." if hints else "This problem has no hints."
+        self.hints.value = render.box(heading, "", "\n\n".join(hints[:given]), render.HINT_COLOUR)
+
+    def give_up(self) -> None:
+        working = mark(self.idea.id, self.idea.solution(self.seed), self.seed).reason
+        self.feedback.value = render.box("The working.", "", working, NEUTRAL)
+        self._record(Verdict(State.NOT_YET, working))
+        self._set_finished(True)
+
+    def _record(self, verdict: Verdict) -> None:
+        if not self.tried:
+            self.tried = True
+            self.first_tries.append(verdict.passed)
+        unsaved = progress.record(self.idea.id, verdict, practice=True) or ""
+        tally = f"Right first time: {sum(self.first_tries)} of {len(self.first_tries)}."
+        self.tally.value = render.reason_html(f"{tally} {unsaved}")
+
+    def _set_finished(self, finished: bool) -> None:
+        self.finished = finished
+        for label, button in self.buttons.items():
+            button.disabled = finished and label != "Next problem"
+        self.answer.placeholder = "Enter checks it; ? and Enter gives a hint"
+        if finished:
+            self.answer.value = ""
+            self.answer.placeholder = "Press Enter for the next problem"
+
+
+def start(topic: str | int = BEGUN, *, seed: int | None = None) -> Session:
+    """Practise the lessons begun, "all", one lesson (3 or "03_one_question") or one problem id."""
+    by_number = {str(lesson_number(name)): name for name in choosing.ideas_by_lesson()}
+    topic = by_number.get(str(topic).lstrip("0"), str(topic))
+    if topic not in topics():
+        raise ValueError(f"There is no practice on {topic!r}. Choose from {', '.join(topics())}.")
+    return Session(topic, random.Random(seed))

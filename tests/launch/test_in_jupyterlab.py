@@ -1,0 +1,113 @@
+"""A student's first minutes, in real JupyterLab opened by the real command."""
+
+import re
+
+import pytest
+
+from browser import LAUNCHER, chromium_page, jupyter_server
+from onequestion import mark
+
+NOTEBOOK = ".jp-NotebookPanel:visible"
+
+
+@pytest.fixture
+def page(tmp_path):
+    command = [*LAUNCHER, "--LabApp.expose_app_in_browser=True"]
+    with chromium_page(1280, 1000) as page, jupyter_server(command, tmp_path) as server:
+        page.goto(server.url())
+        wait_for_kernel(page, "00_start_here")
+        yield page
+
+
+def wait_for_kernel(page, name):
+    page.wait_for_function(
+        """name => {
+            const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
+            return context?.path == name && context.session?.kernel?.status == 'idle';
+        }""",
+        arg=f"{name}.ipynb",
+    )
+
+
+def follow_link(page, name):
+    page.locator(f"{NOTEBOOK} a[href*='{name}']").first.click()
+    wait_for_kernel(page, name)
+
+
+def menu(page, title, item):
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def cell(page, id):
+    """Bring a cell into view, which JupyterLab needs before it draws the cell."""
+    page.evaluate(
+        """async id => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.id == id);
+            await notebook.scrollToCell(notebook.activeCell, 'center');
+        }""",
+        id,
+    )
+    return page.locator(f"{NOTEBOOK} .jp-Cell.jp-mod-active")
+
+
+def answer(page, id, code):
+    cell(page, id).locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(code)
+    page.keyboard.press("ControlOrMeta+Enter")
+    cell(page, f"{id}-check").locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+Enter")
+    return cell(page, f"{id}-check").locator(".jp-OutputArea")
+
+
+def test_a_lesson_from_a_wrong_answer_to_a_right_one(page):
+    assert page.get_by_role("menuitem", name="Nbgrader").count() == 0
+    assert page.locator(".jp-Dialog, .Toastify__toast, [title*='Create Assignment']").count() == 0
+    follow_link(page, "01_how_mixed")
+    menu(page, "Run", "Run All Cells")
+    cell(page, "gini_from_counts-check").get_by_text("Not attempted.").wait_for()
+
+    squares = "sum((n / sum(counts)) ** 2 for n in counts if n)"
+    [finding] = mark("gini_from_counts", eval(f"lambda counts: {squares}")).findings
+    reason = finding.explanation.replace("`", "")
+    start = "def gini_from_counts(counts):\n    return "
+    answer(page, "gini_from_counts", start + squares).get_by_text(reason).wait_for()
+
+    page.get_by_text("Validate", exact=True).filter(visible=True).click()
+    dialog = page.locator(".jp-Dialog")
+    assert reason in dialog.inner_text().replace("`", "")
+    assert "Traceback" not in dialog.inner_text()
+    dialog.get_by_role("button", name="OK").click()
+
+    mended = f"{start}1 - {squares} if sum(counts) else 0"
+    answer(page, "gini_from_counts", mended).get_by_text("Right.", exact=True).wait_for()
+
+    widget = page.locator(f"{NOTEBOOK} .oq-live").first
+    widget.scroll_into_view_if_needed()
+    before = widget.locator("img").screenshot()
+    source = widget.locator("img").get_attribute("src")
+    widget.get_by_role("slider").first.press("ArrowRight")
+    widget.locator(f"img:not([src='{source}'])").wait_for()
+    assert widget.locator("img").screenshot() != before
+
+
+def test_practice_from_the_keyboard_reaches_the_progress_table(page):
+    follow_link(page, "practice")
+    menu(page, "Run", "Run All Cells")
+    box = page.locator(".oq-practice")
+    box.get_by_label("Answer").click()
+    for keys, reply in ("?", "Hint 1 of"), ("-1/8", "You answered -0.125"):
+        page.keyboard.type(keys)
+        page.keyboard.press("Enter")
+        box.get_by_text(reply).wait_for()
+    box.get_by_role("button", name="Show the working").click()
+    box.get_by_placeholder("Press Enter for the next").and_(page.locator(":focus")).wait_for()
+    page.keyboard.press("Enter")
+    box.get_by_placeholder("Enter checks it").wait_for()
+
+    follow_link(page, "00_start_here")
+    menu(page, "Run", "Run All Cells")
+    cell(page, "share_of-check").get_by_text("how many pieces").wait_for()
+    cell(page, "progress-table").get_by_text(re.compile(r"0 of \d right")).wait_for()

@@ -1,0 +1,150 @@
+import html
+import shutil
+from collections import Counter
+
+import nbformat
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from onequestion import check, practice, progress
+from onequestion.exercises import lessons
+from onequestion.marking.problems import Number
+from onequestion.overview import progress_table
+from onequestion.paths import CONTENTS_PAGE, COURSE
+from onequestion.practice.arithmetic import evaluate
+
+FIRST, SECOND = list(lessons().values())[:2]
+
+
+def numbers(*chosen):
+    return [p for lesson in chosen for p in lesson.problems if isinstance(p, Number)]
+
+
+@pytest.fixture(autouse=True)
+def student_folder(tmp_path, monkeypatch):
+    shutil.copy(COURSE / CONTENTS_PAGE, tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def enter(session, text=None):
+    """Press Enter as a browser does: the key first, and then the text."""
+    session.answer._handle_custom_msg({"event": "submit"}, [])
+    if text is not None:
+        session.answer.value = str(text)
+
+
+def shown(session):
+    return session.question.outputs[0]["data"]["text/markdown"]
+
+
+def drawn(session, times):
+    for _ in range(times):
+        session.buttons["Next problem"].click()
+        yield session.idea
+
+
+@pytest.mark.parametrize("idea", numbers(*lessons().values()), ids=lambda idea: idea.id)
+def test_every_idea_can_be_practised_from_the_keyboard(idea):
+    session = practice.start(idea.id, seed=1)
+    first = shown(session)
+    assert idea.statement(session.seed) in first
+
+    enter(session, "?")
+    assert f"Hint 1 of {len(idea.hints)}" in session.hints.value
+    enter(session, -12345)
+    assert "Not yet" in session.feedback.value
+    enter(session, idea.solution(session.seed))
+    assert "Right." in session.feedback.value and "0 of 1" in session.tally.value
+    enter(session)
+    assert shown(session) != first and session.feedback.value == ""
+
+
+def test_half_an_answer_and_nonsense_are_not_marked():
+    session = practice.start(seed=1)
+    session.answer.value = "0."  # the box lost focus
+    session.buttons["Hint"].click()
+    session.answer.value = "<b>half</b>"
+    session.buttons["Check"].click()
+    assert "Not marked" in session.feedback.value
+    assert progress.read().attempts == []
+
+
+def test_it_keeps_to_the_lessons_begun():
+    session = practice.start(seed=1)
+    assert set(drawn(session, 40)) == set(numbers(FIRST))
+    check(numbers(SECOND)[0].id, -1, "Ada")
+    assert set(drawn(session, 40)) == set(numbers(SECOND))
+    assert set(drawn(practice.start(1, seed=1), 40)) == set(numbers(FIRST))
+    with pytest.raises(ValueError, match="Choose from .*01_how_mixed"):
+        practice.start(99)
+
+
+def test_a_missed_idea_returns_until_it_is_mastered():
+    missed, *others = numbers(FIRST)
+    session = practice.start(FIRST.name, seed=1)
+    check(missed.id, -1, "Ada")
+    counts = Counter(drawn(session, 150))
+    assert counts[missed] > 3 * max(counts[other] for other in others)
+
+    drill = practice.start(missed.id, seed=1)
+    for _ in range(6):
+        enter(drill, missed.solution(drill.seed))
+        enter(drill)
+    counts = Counter(drawn(session, 150))
+    assert counts[missed] < 2 * min(counts[other] for other in others)
+
+
+def test_the_students_graded_figures_never_come_up(monkeypatch):
+    idea = numbers(FIRST)[0]
+    few = list({idea.variant(name): None for name in ["", "Ada O'Neil", "Bo", "Cy", "Di"]})
+    monkeypatch.setattr(idea, "candidates", few)
+    name = next(n for n in ["Ada O'Neil", "Bo", "Cy"] if idea.statement(n) != idea.statement(""))
+    lesson = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(f'my_name = "{name}"')])
+    nbformat.write(lesson, f"{FIRST.name}.ipynb")
+
+    session = practice.start(idea.id, seed=1)
+    statements = {idea.statement(session.seed) for _ in drawn(session, 20)}
+    assert statements and idea.statement(name) not in statements
+
+
+def test_the_table_shows_lessons_and_practice_apart():
+    idea = numbers(FIRST)[0]
+    check(idea.id, -1, "Ada")
+    assert html.escape(f"{idea.title}: not yet") in progress_table()._repr_html_()
+    check(idea.id, idea.solution("Ada"), "Ada")
+    practice.start(idea.id).buttons["Show the working"].click()
+    with progress.location().open("a") as file:
+        file.write("damage")
+
+    table = progress_table()
+    assert f"{FIRST.name}: {idea.points} of" in repr(table)
+    assert "0 of 1 right" in table._repr_html_() and "damaged" in table._repr_html_()
+
+
+def test_the_contents_page_links_to_every_notebook():
+    page = (COURSE / CONTENTS_PAGE).read_text(encoding="utf-8")
+    for name in [*lessons(), "practice"]:
+        assert f"]({name}.ipynb)" in page and (COURSE / f"{name}.ipynb").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("0,375", 0.375),
+        (" 1 − (3/4)² − (1/4)^2", 0.375),
+        ("-2 × 1/2 * log2(1/2)", 1),
+        ("1/0", None),
+        ("9^9^9", None),
+        ("(-1)^0.5", None),
+        ("print(1)", None),
+    ],
+)
+def test_sums_are_worked_out(text, value):
+    assert evaluate(text) == value
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text("0123456789.+-*/^() e,") | st.text())
+def test_any_typing_gives_a_number_or_nothing(text):
+    assert isinstance(evaluate(text), float | None)
