@@ -1,0 +1,140 @@
+"""Whose files are whose, and that none is lost on the way to submitted/."""
+
+import pytest
+
+from downloads import LESSON, zipped
+from onequestion_autograde.errors import UsageError
+from onequestion_autograde.intake import collect
+
+NOTEBOOK = f"{LESSON}.ipynb"
+WORKSHEET = """\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade)
+Participant 7,Ann Lee,ann@example.org,Submitted,,10.00,-
+"""
+
+
+@pytest.fixture
+def room(tmp_path):
+    return tmp_path / "class"
+
+
+@pytest.fixture
+def take(tmp_path, room):
+    def take(files=None, roster=None):
+        if files:
+            (tmp_path / "download.zip").write_bytes(zipped(files))
+        if roster:
+            (tmp_path / "roster.csv").write_text(roster)
+        return collect(
+            room, LESSON, files and tmp_path / "download.zip", roster and tmp_path / "roster.csv"
+        )
+
+    return take
+
+
+def submitted(room):
+    return {
+        f"{path.parent.parent.name}/{path.name}": path.read_text()
+        for path in room.glob(f"submitted/*/{LESSON}/*")
+    }
+
+
+@pytest.mark.parametrize("wrapper", ["", "Downloads/week 1/"])
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        (f"leeann_101_9001_{NOTEBOOK}", f"101/{NOTEBOOK}"),
+        (f"lee_ann_LATE_101_9001_{LESSON}-1.ipynb", f"101/{LESSON}-1.ipynb"),
+        ("2024_101_9001_7_8_a.ipynb", "101/7_8_a.ipynb"),
+        (f"anon_aB3dE_9001_{NOTEBOOK}", f"anon_aB3dE/{NOTEBOOK}"),
+        ("anon_12345_9001_a.ipynb", "anon_12345/a.ipynb"),
+        ("LATE_anon_aB3dE_9001_a.ipynb", "anon_aB3dE/a.ipynb"),
+        ("leeann_101_text.html", "101/text.html"),
+        (f"Ann Lee_701_assignsubmission_file/{NOTEBOOK}", f"701/{NOTEBOOK}"),
+        ("Ann Lee_701_assignsubmission_file_/work/a.ipynb", "701/a.ipynb"),
+        ("Zoë 李_701_assignsubmission_file_x_1_2_a.ipynb", "701/x_1_2_a.ipynb"),
+        ("007.ipynb", "007/007.ipynb"),
+        (f"s1_{LESSON} (1).ipynb", f"s1/s1_{LESSON} (1).ipynb"),
+        (f"{LESSON}_s1.ipynb", f"s1/{LESSON}_s1.ipynb"),
+        (f"s1/{NOTEBOOK}", f"s1/{NOTEBOOK}"),
+        (f"s1\\{NOTEBOOK}", f"s1/{NOTEBOOK}"),
+        (f"s1/{LESSON}/{NOTEBOOK}", f"s1/{NOTEBOOK}"),
+    ],
+)
+def test_names(take, room, wrapper, name, expected):
+    clutter = [f"__MACOSX/._{name}", f"{wrapper}.DS_Store", f"{wrapper}.ipynb_checkpoints/{name}"]
+    found = take({wrapper + name: "work", **dict.fromkeys(clutter, "clutter")})
+    assert submitted(room) == {expected: "work"}
+    assert not found.unmatched
+
+
+def test_a_folder_is_read_like_a_zip_and_left_as_it_was(tmp_path, room):
+    for student in ("s1", "s2"):
+        for lesson in (LESSON, "02_two_draws"):
+            folder = tmp_path / "in" / student / lesson
+            folder.mkdir(parents=True)
+            (folder / "timestamp.txt").write_text(lesson)
+            (folder / "a.ipynb").write_text(student + lesson)
+    collect(room, LESSON, tmp_path / "in")
+    assert submitted(room) == {
+        "s1/a.ipynb": f"s1{LESSON}",
+        "s1/timestamp.txt": LESSON,
+        "s2/a.ipynb": f"s2{LESSON}",
+        "s2/timestamp.txt": LESSON,
+    }
+    assert len(list((tmp_path / "in").rglob("*.*"))) == 8
+
+
+def test_a_students_zip_is_opened_but_cannot_set_the_time(take, room):
+    inner = zipped({"course/a.ipynb": "1", "old/a.ipynb": "2", "timestamp.txt": "2001-01-01"})
+    take({"lee_101_9001_work.zip": inner, "lee_101_9002_timestamp.txt": "2001-01-01"})
+    assert submitted(room) == {"101/a.ipynb": "1", "101/a (2).ipynb": "2"}
+
+
+def test_ids_decide_and_names_do_not(take, room):
+    files = ["007.ipynb", "Bo_S20417_final.ipynb", "Cy Po.ipynb", f"{LESSON}-2.ipynb", "notes.txt"]
+    found = take(dict.fromkeys(files, "work"), "id,name\n7,Ann\ns20417,Bo\n2,Cy Po\n")
+    assert set(submitted(room)) == {"7/007.ipynb", "s20417/Bo_S20417_final.ipynb"}
+    assert set(found.unmatched) == set(files[2:])
+    assert {path.name for path in room.glob("originals/*/unmatched/*/*")} == set(files[2:])
+    assert found.students == {"7": "Ann", "s20417": "Bo", "2": "Cy Po"}
+
+
+def test_leading_zeros_tell_two_students_apart(take, room):
+    found = take({"007.ipynb": "a", "7.ipynb": "b", "07.ipynb": "c"}, "id\n007\n7\n")
+    assert submitted(room) == {"007/007.ipynb": "a", "7/7.ipynb": "b"}
+    assert found.unmatched == {"07.ipynb": "it could belong to 007 or 7"}
+
+
+@pytest.mark.parametrize(
+    ("name", "matches"),
+    [("Ann Lee", True), ("Participant", True), ("Group A", False), ("Default group", False)],
+)
+def test_a_moodle_groups_number_is_not_taken_for_a_students(take, room, name, matches):
+    found = take({f"{name}_7_assignsubmission_file/a.ipynb": "work"}, WORKSHEET)
+    assert bool(submitted(room)) == matches
+    assert bool(found.unmatched) != matches
+
+
+def test_a_second_download_replaces_work_and_keeps_the_first(take, room):
+    take({"a_101_1_x.ipynb": "first", "b_102_2_x.ipynb": "same", "c_103_3_x.ipynb": "once"})
+    (room / "submitted/102" / LESSON / "x.ipynb").write_text("mended")
+    take({"a_101_4_x-1.ipynb": "second", "b_102_2_x.ipynb": "same"})
+    expected = {"101/x-1.ipynb": "second", "102/x.ipynb": "mended", "103/x.ipynb": "once"}
+    assert submitted(room) == expected
+    assert (room / "originals" / LESSON / "replaced/101/1/x.ipynb").read_text() == "first"
+    assert len(list(room.glob("originals/*/download-*.zip"))) == 2
+    assert take().receipts["101"].reply == "a_101_4_"
+    assert submitted(room) == expected
+
+
+def test_a_corrected_roster_brings_in_what_matched_nobody(take, room):
+    assert take({"s1.ipynb": "1", "s2.ipynb": "2"}, "id\ns1\n").unmatched
+    assert not take(roster="id\ns1\ns2\n").unmatched
+    assert len(submitted(room)) == 2
+
+
+def test_a_roster_from_the_other_system_changes_nothing(take, room):
+    with pytest.raises(UsageError, match="from Canvas but the roster is from Moodle"):
+        take({"lee_7_9001_a.ipynb": "work"}, WORKSHEET)
+    assert not room.exists()
