@@ -3,8 +3,46 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
 
 from .errors import UsageError
+from .times import to_utc
+
+
+def _init(args: argparse.Namespace) -> None:
+    from .classroom import init
+
+    init(args.class_dir)
+    print(f"Made {args.class_dir}. The notebooks to hand out are in {args.class_dir / 'release'}.")
+
+
+def _grade(args: argparse.Namespace) -> None:
+    from .grade import TIME_LIMIT, grade
+
+    grade(
+        args.class_dir,
+        args.lesson,
+        args.source,
+        args.roster,
+        confine=args.confine,
+        column=args.column,
+        due=args.due,
+        seconds=args.time_limit or TIME_LIMIT,
+    )
+
+
+def _demo(args: argparse.Namespace) -> None:
+    from .classroom import init
+    from .demo import make_demo
+    from .grade import grade
+
+    init(args.class_dir)
+    demo = make_demo(args.class_dir)
+    grade(args.class_dir, demo.lesson, demo.download, demo.roster, confine=args.confine)
+    print("Every student here is synthetic. Open report.html first.")
+    print(f"Each student's feedback page is in {args.class_dir / 'feedback'}.")
 
 
 def _build(args: argparse.Namespace) -> None:
@@ -19,11 +57,52 @@ def _build(args: argparse.Namespace) -> None:
     print(f"Rebuilt {names}." if stale else "Up to date.")
 
 
+def _due_date(text: str) -> datetime:
+    try:
+        return to_utc(text, zone_required=True)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"cannot use {text!r}: {error}") from error
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= 3600:
+            return float(text)
+    raise argparse.ArgumentTypeError("give a number of seconds above 0, and at most 3600")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="onequestion-teach", description="Set up and grade a class that takes the course."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    init = commands.add_parser("init", help="make a class folder, with every lesson generated")
+    init.add_argument("class_dir", metavar="CLASS", type=Path, help="a new or empty folder")
+    init.set_defaults(run=_init)
+
+    grade = commands.add_parser("grade", help="mark submissions; write feedback and a report")
+    add = grade.add_argument
+    add("class_dir", metavar="CLASS", type=Path, help="a folder made by init")
+    add("lesson", metavar="LESSON", nargs="?", help="name or number; default: all with submissions")
+    add("--from", dest="source", metavar="ZIP_OR_FOLDER", type=Path, help="work to collect first")
+    add("--roster", metavar="CSV", type=Path, help="the LMS's gradebook export, or a list of ids")
+    add("--column", metavar="TITLE_OR_ID", help="the Canvas assignment that receives the marks")
+    add("--due", metavar="TIME", type=_due_date, help="as in '2027-03-01 17:00 Europe/London'")
+    add("--time-limit", metavar="SECONDS", type=_seconds, help="for each step of a student's code")
+    grade.set_defaults(run=_grade)
+
+    demo = commands.add_parser("demo", help="make and grade a class of synthetic submissions")
+    demo.add_argument("class_dir", metavar="DIR", type=Path, nargs="?", default=Path("demo-class"))
+    demo.set_defaults(run=_demo)
+
+    for command in grade, demo:
+        command.add_argument(
+            "--no-sandbox",
+            dest="confine",
+            action="store_false",
+            help="run students' code unconfined, with access to all that you have",
+        )
 
     build = commands.add_parser("build", help="regenerate course/ from solutions/")
     build.add_argument("lesson", metavar="LESSON", nargs="?", help="default: every notebook")
@@ -38,3 +117,5 @@ def main(argv: Sequence[str] | None = None) -> None:
         args.run(args)
     except (UsageError, OSError) as error:
         sys.exit(f"onequestion-teach: {error}")
+    except KeyboardInterrupt:
+        sys.exit("onequestion-teach: interrupted.")

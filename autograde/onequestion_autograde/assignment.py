@@ -1,0 +1,207 @@
+"""Marking one lesson for a class. The command and nbgrader's own buttons both come here."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+import nbformat
+from nbgrader.api import Gradebook
+
+from onequestion.exercises import lessons
+
+from .autograded import for_formgrader
+from .classroom import Classroom
+from .errors import UsageError
+from .gradebook import Entry, LessonBook
+from .marker import Marked, Marker, Unreadable
+from .marking_record import EXCHANGE_FILES, Basis, Marking, scheme_digest, work_digest
+from .records import Answer, Result, Status
+from .settings import Settings
+from .times import to_utc
+
+T = TypeVar("T")
+BATCH = 50  # submissions in one transaction
+
+
+class Assignment:
+    def __init__(
+        self, classroom: Classroom, settings: Settings, gradebook: Gradebook, name: str
+    ) -> None:
+        self.classroom, self.settings = classroom, settings
+        self.lesson = lessons()[classroom.lesson_named(name)]
+        self.book = LessonBook(gradebook, name)
+        self.source = self._read_source()
+
+    def folder(self, step: str, student: str) -> Path:
+        return self.classroom.folder(step, student, self.lesson.name)
+
+    def bases(self, students: Iterable[str], seconds: float) -> dict[str, Basis]:
+        """What the marks of these students would rest on, if they were marked now."""
+        scheme = scheme_digest(self.classroom.source(self.lesson.name), self.classroom.secret)
+        return {
+            student: Basis(work_digest(self.folder("submitted", student)), scheme, seconds)
+            for student in students
+        }
+
+    def out_of_date(self, bases: Mapping[str, Basis]) -> dict[str, Basis]:
+        stale = dict(bases)
+        for batch in _batches(bases):
+            entered = self.book.entered(batch)
+            for student, marking in self.book.markings(batch).items():
+                intact = student in entered and self.autograded(student).exists()
+                if marking.basis.covers(bases[student]) and (intact or not marking.readable):
+                    del stale[student]
+        return stale
+
+    def mark(self, marker: Marker, pending: Mapping[str, Basis]) -> Iterator[str]:
+        """Mark and store these submissions, yielding each student once that is done."""
+        folders = ((student, self.folder("submitted", student)) for student in pending)
+        markings = (
+            (student, self._file(student, outcome, pending[student]))
+            for student, outcome in marker.mark_all(self.source, self.lesson.name, folders)
+        )
+        for batch in _batches(markings):
+            self.book.save(dict(batch))
+            yield from dict(batch)
+
+    def results(self, names: Mapping[str, str]) -> Iterator[Result]:
+        """Where these students stand now. Lateness is worked out afresh, and stored."""
+        for batch in _batches(names):
+            markings, entries = self.book.markings(batch), self.book.entries(batch)
+            results, lateness = [], {}
+            for student in batch:
+                marking = markings.get(student)
+                if marking is None or not self.folder("submitted", student).is_dir():
+                    result = self.unscored(student, Status.MISSING, ["Nothing was handed in."])
+                elif not marking.readable:
+                    result = self.unscored(student, marking.status, marking.notes)
+                else:
+                    timestamp, doubts = self._timestamp(student)
+                    result = self._scored(student, marking, entries[student], timestamp, doubts)
+                    lateness[student] = timestamp, result.late_penalty or None
+                results.append(replace(result, student_name=names[student]))
+            self.book.save_lateness(lateness)
+            yield from results
+
+    def feedback(self, student: str) -> Path:
+        return self.folder("feedback", student) / f"{self.lesson.name}.html"
+
+    def autograded(self, student: str) -> Path:
+        return self.folder("autograded", student) / f"{self.lesson.name}.ipynb"
+
+    def copy_exchange_files(self, student: str, step: str) -> None:
+        """nbgrader looks for these beside a marked notebook, and beside feedback to return."""
+        for name in EXCHANGE_FILES:
+            content, copy = self._exchange_file(student, name), self.folder(step, student) / name
+            if content is None:
+                copy.unlink(missing_ok=True)
+            else:
+                _replace(copy, content)
+
+    def _exchange_file(self, student: str, name: str) -> bytes | None:
+        path = self.folder("submitted", student) / name
+        if not path.is_file() or path.is_symlink():
+            return None
+        with path.open("rb") as file:
+            return file.read(1000)
+
+    def _read_source(self) -> nbformat.NotebookNode:
+        name, path = self.lesson.name, self.classroom.source(self.lesson.name)
+        try:
+            source = nbformat.read(path, as_version=4)
+        except (ValueError, nbformat.ValidationError) as error:
+            raise UsageError(f"{path} is not a readable notebook.") from error
+        roles = [cell.metadata.get("nbgrader", {}) for cell in source.cells]
+        graded = [role for role in roles if role.get("grade")]
+        points = {role["grade_id"].removesuffix("-check"): role["points"] for role in graded}
+        if odd := points.keys() ^ {problem.id for problem in self.lesson.problems}:
+            raise UsageError(
+                f"{path} and this release of onequestion set different problems: "
+                f"{', '.join(sorted(odd))}."
+            )
+        if points != self.book.points:
+            raise UsageError(
+                f"The points in {path} differ from the gradebook's. In the class folder, run: "
+                f"nbgrader generate_assignment {name} --force"
+            )
+        return source
+
+    def _file(self, student: str, outcome: Marked | Unreadable, basis: Basis) -> Marking:
+        """Put a marked notebook where the formgrader looks for it."""
+        if isinstance(outcome, Unreadable):
+            self.autograded(student).unlink(missing_ok=True)
+            status = Status.MISSING if outcome.missing else Status.UNREADABLE
+            return Marking(basis, status, (outcome.cause,))
+        notebook = for_formgrader(self.source, outcome.notebook, outcome.verdicts)
+        _replace(self.autograded(student), json.dumps(notebook).encode())
+        self.copy_exchange_files(student, "autograded")
+        return Marking(
+            basis, Status.GRADED, outcome.notes, outcome.seed_name, outcome.texts, outcome.verdicts
+        )
+
+    def _timestamp(self, student: str) -> tuple[datetime | None, list[str]]:
+        content = self._exchange_file(student, "timestamp.txt")
+        try:
+            return None if content is None else to_utc(content.decode("utf-8-sig")), []
+        except ValueError as error:
+            return None, [f"Treated as on time, because timestamp.txt cannot be read: {error}."]
+
+    def unscored(self, student: str, status: Status, notes: Sequence[str]) -> Result:
+        return Result(student, status, sum(self.book.points.values()), notes=tuple(notes))
+
+    def _scored(
+        self,
+        student: str,
+        marking: Marking,
+        entry: Entry,
+        timestamp: datetime | None,
+        doubts: Sequence[str],
+    ) -> Result:
+        answers, notes = [], [*marking.notes, *doubts]
+        for name in (problem.id for problem in self.lesson.problems):
+            grade, points = entry.grades[name], None
+            given = grade.auto_score if grade.manual_score is None else grade.manual_score
+            earned = (given or 0) + (grade.extra_credit or 0)
+            if not grade.needs_manual_grade:
+                points = earned
+            elif given is not None:
+                notes.append(
+                    f"The answer to {name} has changed since it was marked {earned:g}. "
+                    "Confirm or change that mark in the formgrader."
+                )
+            text, verdict = marking.texts.get(name, ""), marking.verdicts.get(name)
+            comment = entry.comments.get(name, "")
+            answers.append(Answer(name, text, verdict, points, self.book.points[name], comment))
+        score = sum(answer.points or 0.0 for answer in answers)
+        late = max(0.0, (timestamp - entry.due).total_seconds()) if timestamp and entry.due else 0.0
+        penalty = self.settings.late_penalty(student, score, late) if late else 0.0
+        waiting = any(answer.points is None for answer in answers)
+        return Result(
+            student,
+            Status.NEEDS_MARKING if waiting else Status.GRADED,
+            max_score=sum(self.book.points.values()),
+            score=score - penalty,
+            seed_name=marking.seed_name,
+            answers=tuple(answers),
+            notes=tuple(notes),
+            seconds_late=late,
+            late_penalty=penalty,
+        )
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all, even over one that nbgrader made read-only."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    draft.write_bytes(content)
+    draft.replace(path)

@@ -1,0 +1,60 @@
+"""`onequestion-teach grade`: from what was handed in to marks, feedback and the report."""
+
+from datetime import datetime
+from pathlib import Path
+
+from .classroom import Classroom
+from .errors import UsageError
+from .intake import collect, lesson_of
+from .marker import Marker
+
+TIME_LIMIT = 10.0
+
+
+def marker_for(
+    classroom: Classroom, confine: bool, seconds: float, workers: int | None = None
+) -> Marker:
+    return Marker(classroom.secret, confine, workers, hidden=[classroom.root], seconds=seconds)
+
+
+def grade(
+    class_dir: Path,
+    lesson: str | None = None,
+    source: Path | None = None,
+    roster: Path | None = None,
+    confine: bool = True,
+    column: str | None = None,
+    due: datetime | None = None,
+    seconds: float = TIME_LIMIT,
+) -> None:
+    """Grade one lesson, or every lesson with submissions. `due` is in UTC."""
+    classroom = Classroom(class_dir)
+    lessons = _lessons_to_grade(classroom, lesson or (lesson_of(source) if source else None))
+    if (due or column) and not (lesson or source):
+        raise UsageError("Name the LESSON that --due or --column is for.")
+    with marker_for(classroom, confine, seconds) as marker:
+        # Importing nbgrader takes over a second, which the marker spends warming up.
+        from .assignment import Assignment
+        from .gradebook import open_gradebook
+        from .run import grade_lesson
+        from .settings import Settings
+
+        settings = Settings(classroom.config_file)
+        with classroom.one_grader(), open_gradebook(settings.coursedir) as gradebook:
+            for name in lessons:
+                assignment = Assignment(classroom, settings, gradebook, name)
+                collection = collect(classroom.root, name, source, roster, column)
+                if due:
+                    assignment.book.set_due(due)
+                print(grade_lesson(assignment, collection, marker, seconds))
+
+
+def _lessons_to_grade(classroom: Classroom, chosen: str | None) -> list[str]:
+    if chosen:
+        return [classroom.lesson_named(chosen)]
+    if lessons := [name for name in classroom.lessons() if classroom.submitters(name)]:
+        return lessons
+    raise UsageError(
+        "There is nothing to grade. Give --from ZIP_OR_FOLDER, or put each notebook in "
+        f"{classroom.folder('submitted', 'STUDENT', 'LESSON')}."
+    )

@@ -1,0 +1,111 @@
+"""What is remembered of a marked submission, so that a later run need not mark it again."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import onequestion
+from onequestion.marking.verdict import Finding, State, Verdict
+
+from .errors import UsageError
+from .records import Status
+
+VERSION = 1
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+_LARGEST_HASHED = 100 * 2**20
+
+
+@dataclass(frozen=True)
+class Basis:
+    """All that automatic marks depend on."""
+
+    work: str  # a digest of what was handed in
+    scheme: str  # a digest of the lesson, the secret and the marking code
+    seconds: float  # the time limit
+
+    def covers(self, other: "Basis") -> bool:
+        """More time may earn more marks, but less is no reason to mark again."""
+        same = (self.work, self.scheme) == (other.work, other.scheme)
+        return same and self.seconds >= other.seconds
+
+
+@dataclass(frozen=True)
+class Marking:
+    basis: Basis
+    status: Status  # GRADED if it could be marked, whatever awaits a person
+    notes: tuple[str, ...]
+    seed_name: str = ""
+    texts: Mapping[str, str] = field(default_factory=dict)
+    verdicts: Mapping[str, Verdict] = field(default_factory=dict)
+
+    @property
+    def readable(self) -> bool:
+        return self.status is Status.GRADED
+
+    def share(self, problem: str) -> float | None:
+        """The share of a problem's points that is earned, or None if a person must decide."""
+        if problem in self.verdicts:
+            return self.verdicts[problem].score
+        return 0.0 if self.readable and not self.texts.get(problem) else None
+
+    def changed_since(self, earlier: "Marking | None") -> set[str]:
+        """The problems that the student has answered differently."""
+        if earlier is None or earlier.basis.work == self.basis.work:
+            return set()
+        return {name for name, text in self.texts.items() if text != earlier.texts.get(name)}
+
+    def replacing(self, earlier: "Marking | None") -> "Marking":
+        """An unreadable resubmission keeps the answers that any manual marks were given for."""
+        return self if self.readable or not earlier else replace(self, texts=earlier.texts)
+
+    def dumps(self) -> str:
+        return json.dumps({"version": VERSION, **vars(self)}, default=vars)
+
+    @classmethod
+    def loads(cls, text: str) -> "Marking":
+        fields = json.loads(text)
+        if fields.pop("version") > VERSION:
+            raise UsageError("A newer release of onequestion graded this class. Install that one.")
+        verdicts = {
+            problem: Verdict(
+                State(verdict["state"]),
+                verdict["reason"],
+                tuple(Finding(**finding) for finding in verdict["findings"]),
+            )
+            for problem, verdict in fields["verdicts"].items()
+        }
+        basis, status = Basis(**fields["basis"]), Status(fields["status"])
+        notes = tuple(fields["notes"])
+        return cls(basis, status, notes, fields["seed_name"], fields["texts"], verdicts)
+
+
+def work_digest(folder: Path) -> str:
+    """Changes with the student's files, and not with the time at which they came."""
+    files = (
+        Path(parent, name)
+        for parent, _, names in os.walk(folder)
+        for name in names
+        if name not in EXCHANGE_FILES
+    )
+    return _digest(folder, files)
+
+
+def scheme_digest(source: Path, secret: str) -> str:
+    parts = [_digest(source.parent, [source]), secret]
+    for package in Path(onequestion.__file__).parent, Path(__file__).parent:
+        parts.append(_digest(package, [*package.rglob("*.py"), *package.rglob("*.csv")]))
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+def _digest(root: Path, files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(files):
+        status = path.lstat()
+        digest.update(b"%s\0%d\0" % (os.fsencode(path.relative_to(root)), status.st_size))
+        ordinary = path.is_file() and not path.is_symlink() and os.access(path, os.R_OK)
+        if ordinary and status.st_size <= _LARGEST_HASHED:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

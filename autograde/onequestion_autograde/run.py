@@ -1,0 +1,98 @@
+"""One lesson's pass through grading, and the summary that ends it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from tqdm import tqdm
+
+from .assignment import Assignment
+from .gradebook import UNSAFE_ID, UNSAFE_ID_NOTE
+from .intake import Collection
+from .marker import Marker
+from .records import Result, Status
+from .results import write_feedback, write_results
+
+LISTED = 8  # the report has the rest
+
+
+def grade_lesson(
+    assignment: Assignment, collection: Collection, marker: Marker, seconds: float
+) -> str:
+    """Mark what has changed, write every page and file afresh, and say what needs attention."""
+    lesson, root = assignment.lesson, assignment.classroom.root
+    submitters = assignment.classroom.submitters(lesson.name)
+    known = assignment.book.students()
+    everyone = sorted({*known, *submitters, *collection.students})
+    refused = [student for student in submitters if UNSAFE_ID.search(student)]
+    names = {
+        student: collection.students.get(student) or known.get(student, "")
+        for student in everyone
+        if not UNSAFE_ID.search(student)
+    }
+    assignment.book.enrol(names)
+    pending = assignment.out_of_date(
+        assignment.bases(filter(names.__contains__, submitters), seconds)
+    )
+    summary = _Summary()
+
+    def results() -> Iterator[Result]:
+        for result in assignment.results(names):
+            _give_feedback(assignment, result)
+            yield summary.add(result)
+        for student in refused:
+            shown = student.encode(errors="replace").decode()
+            yield summary.add(assignment.unscored(shown, Status.UNREADABLE, [UNSAFE_ID_NOTE]))
+
+    marked = assignment.mark(marker, pending)
+    for _ in tqdm(marked, lesson.name, len(pending), leave=False, disable=None, unit="notebook"):
+        pass
+    written = write_results(root, lesson, assignment.source, results(), collection)
+    lines = [
+        f"{lesson.name}: marked {len(pending)} of {len(submitters)} submissions.",
+        *summary.lines(),
+        *collection.notes,
+        *written.notes,
+        *map(str, written.files),
+    ]
+    return "\n  ".join(map(_printable, lines))
+
+
+def _give_feedback(assignment: Assignment, result: Result) -> None:
+    page = assignment.feedback(result.student_id)
+    page.unlink(missing_ok=True)
+    if result.status is not Status.MISSING:
+        write_feedback(page, assignment.lesson, assignment.source, result)
+        assignment.copy_exchange_files(result.student_id, "feedback")
+
+
+class _Summary:
+    def __init__(self) -> None:
+        self._statuses: Counter[Status] = Counter()
+        self._late = 0
+        self._unreadable: list[str] = []
+        self._noted: list[str] = []
+
+    def add(self, result: Result) -> Result:
+        self._statuses[result.status] += 1
+        self._late += result.seconds_late > 0
+        if result.notes and result.status is not Status.MISSING:
+            group = self._unreadable if result.status is Status.UNREADABLE else self._noted
+            group.append(f"{result.student_id}: {' '.join(result.notes)}")
+        return result
+
+    def lines(self) -> Iterator[str]:
+        counts = [f"{self._statuses[each]} {each}" for each in Status if self._statuses[each]]
+        yield (", ".join(counts) or "No students") + (
+            f"; {self._late} late." if self._late else "."
+        )
+        if self._statuses[Status.NEEDS_MARKING]:
+            yield "Mark the waiting answers in the formgrader, then run this again."
+        notes = self._unreadable + self._noted
+        yield from notes[:LISTED]
+        if len(notes) > LISTED:
+            yield f"The report has notes on {len(notes) - LISTED} more."
+
+
+def _printable(line: str) -> str:
+    """Students choose some of these words, and must not steer the terminal with them."""
+    return "".join(character if character.isprintable() else " " for character in line)

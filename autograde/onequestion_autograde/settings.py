@@ -1,0 +1,49 @@
+"""A class's nbgrader configuration, read as nbgrader reads it."""
+
+import logging
+import sys
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_config_path
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import AssignLatePenalties
+from traitlets.config import Application, Config
+
+from .errors import UsageError
+
+
+class Settings:
+    def __init__(self, path: Path, config: Config | None = None) -> None:
+        """Read the file at `path`, unless nbgrader has done so and passes its `config`."""
+        root = str(path.parent)
+        sys.path.append(root)  # a late-penalty plugin may lie in the class folder
+        try:
+            self._config = config or _load(path)
+            self.coursedir = CourseDirectory(config=self._config, root=root)
+            penalties = AssignLatePenalties(config=self._config)
+            penalties.init_plugin()
+        except Exception as error:  # the configuration is the instructor's own Python
+            raise UsageError(f"Cannot use {path}: {error}") from error
+        finally:
+            sys.path.remove(root)
+        self._late_plugin = penalties.plugin_inst
+
+    def late_penalty(self, student: str, score: float, seconds_late: float) -> float:
+        """What nbgrader's plugin takes off, held between nothing and the whole score."""
+        try:
+            penalty = self._late_plugin.late_submission_penalty(student, score, seconds_late)
+            return max(0.0, min(float(penalty or 0), score))
+        except Exception as error:  # so is the plugin
+            raise UsageError(f"The late-penalty plugin failed for {student}: {error!r}") from error
+
+    def generate_assignments(self) -> None:
+        self.coursedir.assignment_id = "*"
+        log = logging.getLogger(__name__)
+        GenerateAssignment(self.coursedir, config=self._config, log=log).start()
+
+
+def _load(path: Path) -> Config:
+    reader = Application(raise_config_file_errors=True)
+    reader.load_config_file(path.name, [str(path.parent), *jupyter_config_path()])
+    return reader.config
