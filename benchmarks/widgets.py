@@ -16,7 +16,7 @@ from jupyter_client.manager import run_kernel
 
 from onequestion import widgets
 
-MOVES, TARGET = 30, 4
+MOVES, TARGET = 20, 4
 
 
 def move(picture, seed):

@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
 from matplotlib.path import Path
 
 from onequestion.plots.lettering import shorten, write
-from onequestion.plots.marks import Numbers, dots, line
+from onequestion.plots.marks import Numbers, areas, dots, line
 from onequestion.plots.phrases import counted, listed
 from onequestion.plots.sheet import Box, new_canvas, page
 from onequestion.plots.still import Still
-from onequestion.plots.style import BLUE, FAINT, GREEN, GREY, MUTED, ORANGE, RED, WIDTH
+from onequestion.plots.style import BLUE, FAINT, GREEN, GREY, MUTED, ORANGE, PAPER, RED, WIDTH
 
 MOST_BASKETS, MOST_FRUIT = 6, 1000
 
@@ -56,7 +55,7 @@ def draw_fruit(ax: Axes, x: Numbers, y: Numbers, kinds: Numbers, size: float) ->
     x, y, kinds = np.broadcast_arrays(np.atleast_1d(x), y, kinds)
     for kind, fruit in enumerate(FRUIT):
         chosen = kinds == kind
-        dots(ax, x[chosen], y[chosen], fruit.colour, fruit.shape, size, markeredgewidth=0)
+        dots(ax, x[chosen], y[chosen], fruit.colour, fruit.shape, size, (PAPER, 0))
 
 
 def spread(counts: Sequence[int]) -> np.ndarray:
@@ -76,8 +75,8 @@ def draw_basket(ax: Axes, box: Box) -> None:
     left, top, width, height = box
     x = left + width * np.array([0, 0.07, 0.93, 1])
     y = top + height * np.array([0, 1, 1, 0])
-    ax.add_artist(Polygon(np.column_stack([x, y]), facecolor=FAINT, edgecolor="none"))
-    line(ax, x, y, GREY, 4, solid_capstyle="round")
+    areas(ax, [np.column_stack([x, y])], FAINT)
+    line(ax, x, y, GREY, 4)
 
 
 def fill_basket(ax: Axes, box: Box, counts: Sequence[int]) -> None:

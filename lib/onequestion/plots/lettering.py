@@ -10,14 +10,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib import get_data_path
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.transforms import Bbox
 from PIL import Image, ImageDraw, ImageFont
 
-from onequestion.plots.style import DPI, INK
+from onequestion.plots.layer import WORDS, add
+from onequestion.plots.style import INK, SCALE
 
-SCALE = DPI / 100
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 
@@ -49,23 +47,6 @@ def shorten(text: str, width: float, size: float = 12.5, bold: bool = False) -> 
     return short
 
 
-class _Words(Artist):
-    zorder = 5
-
-    def __init__(self, stamp: np.ndarray, at: tuple[float, float], shift: np.ndarray) -> None:
-        super().__init__()
-        self.stamp, self.at, self.shift = stamp, at, shift
-        self.set_clip_on(False)
-
-    def get_window_extent(self, renderer: Any = None) -> Bbox:
-        left, bottom = self.get_transform().transform(self.at) + self.shift
-        return Bbox.from_bounds(left, bottom, self.stamp.shape[1], self.stamp.shape[0])
-
-    def draw(self, renderer: Any) -> None:
-        left, bottom = self.get_transform().transform(self.at) + self.shift
-        renderer.draw_image(renderer.new_gc(), round(left), round(bottom), self.stamp)
-
-
 def write(
     ax: Axes,
     x: float,
@@ -82,5 +63,11 @@ def write(
     """One line of text level with a point, moved `right` and `up` by so many pixels."""
     stamp = _stamp(" ".join(text.splitlines()), size, bold, colour)
     height, width, _ = stamp.shape
-    shift = np.array([right * SCALE - width * ALIGNMENTS[align], up * SCALE - height / 2])
-    ax.add_artist(_Words(stamp, (x, y), shift))
+
+    def mark(renderer: Any) -> None:
+        across, level = ax.transData.transform((x, y))
+        left = across + right * SCALE - width * ALIGNMENTS[align]
+        bottom = level + up * SCALE - height / 2
+        renderer.draw_image(renderer.new_gc(), round(left), round(bottom), stamp)
+
+    add(ax, WORDS, mark)

@@ -1,38 +1,84 @@
 """The few marks that every picture is made of. Sizes are in pixels."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
-from matplotlib.lines import Line2D
+from matplotlib.colors import to_rgba
+from matplotlib.markers import TICKDOWN, TICKLEFT, MarkerStyle
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
 
+from onequestion.plots.layer import AREAS, DOTS, LINES, POINTERS, add
 from onequestion.plots.lettering import shorten, text_width, write
 from onequestion.plots.phrases import number
-from onequestion.plots.style import INK, MUTED, PAPER, POINTS_PER_PIXEL, YOURS, look
+from onequestion.plots.style import INK, MUTED, PAPER, POINTS_PER_PIXEL, SCALE, YOURS, look
 
 Numbers = Any  # a number, or anything that NumPy reads as an array of them
-RING = {"markerfacecolor": "none", "markeredgecolor": YOURS, "markeredgewidth": 1.3}
+DASHED, DOTTED = (4, 2.5), (1, 2)
+
+
+def _pen(
+    renderer: Any, colour: str, width: float, dashes: tuple[float, float] | None = None
+) -> Any:
+    pen = renderer.new_gc()
+    pen.set_foreground(colour)
+    pen.set_linewidth(width * POINTS_PER_PIXEL)
+    if dashes:
+        pen.set_dashes(0, dashes)
+    return pen
+
+
+def _points(x: Numbers, y: Numbers) -> np.ndarray:
+    return np.column_stack(np.broadcast_arrays(x, y))
+
+
+@cache
+def _marker(marker: Any) -> Path:
+    style = MarkerStyle(marker)
+    return style.get_path().transformed(style.get_transform())
 
 
 def line(
-    ax: Axes, x: Numbers, y: Numbers, colour: str = INK, width: float = 1.5, **more: Any
+    ax: Axes,
+    x: Numbers,
+    y: Numbers,
+    colour: str = INK,
+    width: float = 1.5,
+    dashes: tuple[float, float] | None = None,
+    height: int = LINES,
 ) -> None:
     """A line through the points; a NaN breaks it."""
-    style = {"solid_capstyle": "butt", "clip_on": False, **more}
-    ax.add_artist(Line2D(x, y, color=colour, linewidth=width * POINTS_PER_PIXEL, **style))
+    path = Path(_points(x, y))
+    add(ax, height, lambda on: on.draw_path(_pen(on, colour, width, dashes), path, ax.transData))
 
 
 def dots(
-    ax: Axes, x: Numbers, y: Numbers, colour: str, marker: Any = "o", size: float = 9, **more: Any
+    ax: Axes,
+    x: Numbers,
+    y: Numbers,
+    colour: str | None,
+    marker: Any = "o",
+    size: float = 9,
+    edge: tuple[str, float] = (PAPER, 0.7),
+    height: int = DOTS,
 ) -> None:
-    x, y = np.broadcast_arrays(np.atleast_1d(x), y)
-    style = {"markeredgecolor": PAPER, "markeredgewidth": 0.5, "zorder": 3, **more}
-    if len(x):
-        line(ax, x, y, colour, ls="none", marker=marker, ms=size * POINTS_PER_PIXEL, **style)
+    """Markers of one shape, hollow if they have no colour. `edge` is a colour and a width."""
+    places, fill = Path(_points(x, y)), to_rgba(colour) if colour else None
+    shape = _marker(marker), Affine2D().scale(size * SCALE)
+    if len(places):
+        add(
+            ax,
+            height,
+            lambda on: on.draw_markers(_pen(on, *edge), *shape, places, ax.transData, fill),
+        )
+
+
+def crosses(ax: Axes, x: Numbers, y: Numbers, size: float) -> None:
+    dots(ax, x, y, None, "x", size, (INK, 1.8), POINTERS)
 
 
 def classes(ax: Axes, x: Numbers, y: Numbers, kinds: np.ndarray, size: float = 9) -> None:
@@ -43,21 +89,26 @@ def classes(ax: Axes, x: Numbers, y: Numbers, kinds: np.ndarray, size: float = 9
 
 def rings(ax: Axes, x: Numbers, y: Numbers, size: float = 15) -> None:
     """The student's values. One that is off the scale becomes an arrowhead at the edge."""
-    x, y = np.broadcast_arrays(np.atleast_1d(x), y)
-    low, high = ax.get_ylim()
+    x, y = _points(x, y).T
+    low, high = sorted(ax.get_ylim())
     slack = (high - low) * 1e-6
     above, below = y > high + slack, y < low - slack
     for marker, chosen in (("o", ~above & ~below), ("^", above), ("v", below)):
-        dots(ax, x[chosen], y[chosen].clip(low, high), YOURS, marker, size, zorder=4, **RING)
+        dots(ax, x[chosen], y[chosen].clip(low, high), None, marker, size, (YOURS, 1.8), POINTERS)
 
 
-def boxes(ax: Axes, places: Numbers, fill: str, edge: str = "none", width: float = 1) -> None:
+def areas(ax: Axes, corners: Numbers, fill: str | None, edge: str = INK, width: float = 0) -> None:
+    """Polygons that have the same number of corners each."""
+    path = Path.make_compound_path_from_polys(np.asarray(corners, dtype=float))
+    colour = to_rgba(fill) if fill else None
+    add(ax, AREAS, lambda on: on.draw_path(_pen(on, edge, width), path, ax.transData, colour))
+
+
+def boxes(ax: Axes, places: Numbers, fill: str | None, edge: str = "", width: float = 1) -> None:
     """Rectangles, each given as x, y, width and height in the axes' own units."""
     places = np.asarray(places, dtype=float).reshape(-1, 1, 4)
     corners = places[..., :2] + places[..., 2:] * [(0, 0), (1, 0), (1, 1), (0, 1)]
-    outline = Path.make_compound_path_from_polys(corners)
-    style: Any = {"facecolors": fill, "edgecolors": edge, "linewidths": width * POINTS_PER_PIXEL}
-    ax.add_artist(PathCollection([outline], clip_on=False, **style))
+    areas(ax, corners, fill, edge or INK, width if edge else 0)
 
 
 def key(
@@ -76,7 +127,7 @@ def key(
 
 
 def yours_key(page: Axes, x: float, y: float, name: str) -> None:
-    dots(page, x + 5, y, YOURS, "o", 10, **RING)
+    rings(page, x + 5, y, 10)
     write(page, x + 15, y, f"your {name}", "left", colour=YOURS)
 
 
@@ -88,11 +139,11 @@ def ruler(ax: Axes, name: str, upright: bool = False) -> None:
     ticks = [float(tick) for tick in locator.tick_values(low, high) if low <= tick <= high]
     if upright:
         line(ax, [left, left], [bottom, top], MUTED, 1)
-        dots(ax, left, ticks, MUTED, 0, 5, markeredgecolor=MUTED, markeredgewidth=0.8)
+        dots(ax, left, ticks, None, TICKLEFT, 5, (MUTED, 1))
         write(ax, left, top, shorten(name, 220), "left", right=-36, up=15)
     else:
         line(ax, [left, right], [bottom, bottom], MUTED, 1)
-        dots(ax, ticks, bottom, MUTED, 3, 5, markeredgecolor=MUTED, markeredgewidth=0.8)
+        dots(ax, ticks, bottom, None, TICKDOWN, 5, (MUTED, 1))
         write(ax, (left + right) / 2, bottom, shorten(name, 400), up=-34)
     for tick in ticks:
         if upright:

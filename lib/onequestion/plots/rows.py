@@ -15,7 +15,7 @@ from onequestion.plots.marks import boxes, classes, dots, key, line, padded, rul
 from onequestion.plots.phrases import counted, listed, number
 from onequestion.plots.sheet import new_canvas, page, panel
 from onequestion.plots.still import Still
-from onequestion.plots.style import BLUE, FAINT, INK, RC, RED
+from onequestion.plots.style import BLUE, FAINT, INK, RC, RED, SCALE
 
 MOST_ROWS = 60  # that can be told apart on a line
 SLOTS = 48  # rows nearer than this share of the line are stacked
@@ -60,7 +60,7 @@ class Rows:
         return levels
 
     def draw(self, ax: Axes, threshold: float | None = None) -> None:
-        height = ax.bbox.height * 100 / ax.figure.dpi
+        height = ax.bbox.height / SCALE
         ax.set(xlim=self.limits, ylim=(0, height))
         if threshold is not None:
             self._draw_cut(ax, threshold, height)

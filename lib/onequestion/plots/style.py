@@ -23,7 +23,8 @@ INK, MUTED, GREY, FAINT, PAPER = "#1F2328", "#59636E", "#C3C9D0", "#EDEFF2", "#F
 
 # Sizes are in the page's pixels. Pictures hold twice as many, to stay crisp on dense screens.
 WIDTH = 720
-DPI = 200
+SCALE = 2
+DPI = 100 * SCALE
 POINTS_PER_PIXEL = 0.72
 
 RC: Any = {

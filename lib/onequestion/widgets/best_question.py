@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from onequestion import datasets
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import dots, key, line, rings, ruler, yours_key
+from onequestion.plots.marks import DASHED, DOTTED, dots, key, line, rings, ruler, yours_key
 from onequestion.plots.phrases import counted, number
 from onequestion.plots.rows import Rows
 from onequestion.plots.sheet import page, panel
@@ -71,13 +71,15 @@ class ThresholdHunt(Picture):
         super().__init__(
             menu("Rows", self.hunts),
             switch("Reveal the gain curve", False),
-            stops("Threshold", next(iter(self.hunts.values())).stops, width=WHOLE),
+            stops("Threshold", [0], width=WHOLE),
             yours=(self.theirs,),
+            start="Rows",
         )
 
     def react(self, label: str) -> None:
         if label == "Rows":
-            self.offer("Threshold", self.hunts[self["Rows"]].stops)
+            options = self.hunts[self["Rows"]].stops
+            self.offer("Threshold", options, len(options) * 2 // 3)
             self.controls["Reveal the gain curve"].value = False
 
     def lay_out(self, figure: Figure) -> None:
@@ -98,8 +100,8 @@ class ThresholdHunt(Picture):
         ruler(self.plot, "threshold")
         ruler(self.plot, "gain", upright=True)
         dots(self.plot, list(hunt.tried), list(hunt.tried.values()), MUTED, "o", 5.5)
-        line(self.plot, [threshold] * 2, [0, self.plot.get_ylim()[1]], INK, 1, ls=":")
-        dots(self.plot, threshold, gain, INK, "D", 10, zorder=3.5)
+        line(self.plot, [threshold] * 2, [0, self.plot.get_ylim()[1]], INK, 1, DOTTED)
+        dots(self.plot, threshold, gain, INK, "D", 10)
         self._paint_theirs(hunt)
 
         words = f"{hunt.rows.describe(threshold)} The gain is {gain:.3f}. "
@@ -109,7 +111,7 @@ class ThresholdHunt(Picture):
             gaps = counted(len(hunt.gains), "gap")
             return f"{words}The best of the {gaps} gains {hunt.gains.max():.3f}, at {peak}."
         place, best = max(hunt.tried.items(), key=lambda tried: tried[1])
-        line(self.plot, hunt.rows.limits, [best, best], MUTED, 1, ls="--")
+        line(self.plot, hunt.rows.limits, [best, best], MUTED, 1, DASHED)
         write(self.plot, hunt.rows.limits[1], best, "your best", "left", colour=MUTED, right=5)
         return f"{words}Your best so far is {best:.3f}, at {number(place)}."
 

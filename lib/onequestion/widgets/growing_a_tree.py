@@ -10,8 +10,9 @@ from onequestion import datasets, splits
 from onequestion.growing.nodes import Node
 from onequestion.plots.cards import Card, Diagram
 from onequestion.plots.classes import Classes, weighted_impurity
+from onequestion.plots.layer import POINTERS
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, classes, dots, key, line, padded, ruler
+from onequestion.plots.marks import DASHED, boxes, classes, dots, key, line, padded, ruler
 from onequestion.plots.phrases import counted, number
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import FAINT, INK, PAPER, look, tint
@@ -166,7 +167,7 @@ class Cuts(Picture):
             return f"{words} Every row of leaf {self['Leaf']} has the same {board.names[column]}."
         ends = chosen.bounds.copy()
         ends[column] = threshold
-        line(self.plot, *ends, colour=INK, width=2, ls="--", zorder=3.5)
+        line(self.plot, *ends, colour=INK, width=2, dashes=DASHED, height=POINTERS)
         others = [leaf for leaf in root.leaves() if leaf is not chosen]
         after = weighted_impurity(leaf.counts for leaf in others + chosen.halves(column, threshold))
         asked = f"{board.names[column]} > {number(threshold)}"
@@ -187,7 +188,7 @@ class Cuts(Picture):
         inset = np.diff(root.bounds)[:, 0] * 0.04
         left = [min(leaf.bounds[0, 0] + inset[0], leaf.bounds[0].mean()) for leaf in leaves]
         top = [max(leaf.bounds[1, 1] - inset[1], leaf.bounds[1].mean()) for leaf in leaves]
-        dots(self.plot, left, top, PAPER, "o", 16, markeredgecolor=INK, zorder=4)
+        dots(self.plot, left, top, PAPER, "o", 16, (INK, 0.8), POINTERS)
         for place, (x, y) in enumerate(zip(left, top), 1):
             write(self.plot, x, y, str(place), size=11, bold=True)
 

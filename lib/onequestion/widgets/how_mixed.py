@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from onequestion import working
 from onequestion.plots.fruit import FRUIT, contents, draw_basket, draw_fruit, fill_basket
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, line, rings, yours_key
+from onequestion.plots.marks import DASHED, boxes, line, rings, yours_key
 from onequestion.plots.phrases import counted
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import GREY, INK, MUTED, tint
@@ -54,7 +54,7 @@ class Basket(Picture):
         rings(self.gauge, 0.5, self.theirs.values([Trial((counts,), str(counts), impurity)]))
         self._paint_gauge(impurity, kinds)
         if not total:
-            boxes(self.square, (0, 0, 1, 1), "none", GREY)
+            boxes(self.square, (0, 0, 1, 1), None, GREY)
             return "The basket is empty. Nothing in it is mixed, so G = 0."
         self._paint_squares(counts)
         write(self.page, 386, 281, f"grey area left over: {worked.value}", colour=MUTED)
@@ -82,6 +82,6 @@ class Basket(Picture):
         write(self.gauge, 1, impurity, f"G = {impurity:.3f}", "left", bold=True, right=2, up=lift)
         if kinds > 1:
             ceiling = 1 - Fraction(1, kinds)
-            line(self.gauge, [0, 3.1], [float(ceiling)] * 2, MUTED, 1, ls="--")
+            line(self.gauge, [0, 3.1], [float(ceiling)] * 2, MUTED, 1, DASHED)
             text = f"ceiling 1 − 1/{kinds}"
             write(self.gauge, 1, float(ceiling), text, "left", colour=MUTED, right=2, up=10)

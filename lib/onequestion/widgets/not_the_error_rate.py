@@ -25,7 +25,6 @@ MEASURES: dict[str, Measure] = {
 }
 START = {"Yes: repaid": 300, "Yes: not repaid": 100, "No: repaid": 100, "No: not repaid": 300}
 STEP = 10
-PARENT = {"markerfacecolor": PAPER, "markeredgecolor": INK, "markeredgewidth": 1.2}
 
 
 def group(repaid: int, not_repaid: int) -> list[str]:
@@ -63,7 +62,7 @@ class Curves(Picture):
                 yours_key(self.page, left + 72 - 3.2 * len(theirs.name), 292, theirs.name)
         dots(self.page, 60, 318, BLUE, "s")
         write(self.page, 70, 318, "the two sides, joined by their chord", "left")
-        dots(self.page, 330, 318, INK, "D", 8, **PARENT)
+        dots(self.page, 330, 318, PAPER, "D", 8, (INK, 1.6))
         write(self.page, 342, 318, "before the question", "left")
         line(self.page, [500, 500], [310, 326], RED, 4)
         write(self.page, 510, 318, "gain: the drop to the chord", "left")
@@ -94,7 +93,7 @@ class Curves(Picture):
             line(ax, shares, heights, BLUE, 1.8)
             line(ax, [share, share], [after, before], RED, 4)
             dots(ax, shares, heights, BLUE, "s")
-            dots(ax, share, before, INK, "D", 8, **PARENT)
+            dots(ax, share, before, PAPER, "D", 8, (INK, 1.6))
             for side, x, y in zip(sides, shares, heights):
                 leftward = x < 0.5 or (x == 0.5 and x < max(shares))  # outside the curve
                 if abs(shares[0] - shares[1]) > 0.08:

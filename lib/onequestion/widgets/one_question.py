@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from onequestion import datasets, impurity, splits, working
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, key, line, rings, yours_key
+from onequestion.plots.marks import DASHED, DOTTED, boxes, key, line, rings, yours_key
 from onequestion.plots.phrases import counted, number
 from onequestion.plots.rows import Rows
 from onequestion.plots.sheet import page, panel
@@ -52,7 +52,7 @@ class Question(Picture):
         for place, name in enumerate(self.rows["income"].classes.names):
             key(self.page, 604, 66 + 22 * place, [name], first=place)
         self.before = impurity.gini(self.labels)
-        line(self.bars, [0, 1.02], [self.before] * 2, MUTED, 1.2, ls="--")
+        line(self.bars, [0, 1.02], [self.before] * 2, MUTED, 1.2, DASHED)
         label = f"before {self.before:.3f}"
         write(self.bars, 1.03, self.before, label, "left", colour=MUTED, up=6)
         if self.theirs.given:
@@ -78,7 +78,7 @@ class Question(Picture):
         gain = f"gain {self.before - after:.3f}".replace("-", "−")
         write(self.bars, 1.03, level, gain, "left", bold=True, colour=RED, up=-17)
         if self.theirs.given and not weighted:
-            line(self.bars, [0.9, 1], [right, right], MUTED, 1, ls=":")
+            line(self.bars, [0.9, 1], [right, right], MUTED, 1, DOTTED)
         rings(self.bars, 0.97, self.theirs.values([Trial((no, yes), asked, right)]))
 
         words = f"Is {asked}? No for {counted(len(no), 'row')}, yes for {len(yes)}. "

@@ -10,6 +10,7 @@ from IPython.display import display
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from onequestion.plots.layer import layer_of
 from onequestion.plots.sheet import new_canvas, png
 from onequestion.plots.still import Still
 from onequestion.plots.style import CSS, RC, WIDTH
@@ -61,7 +62,7 @@ class Picture:
             self.lay_out(self._canvas.figure)
             self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self._canvas.figure.bbox)
-        self._fixed = {mark for ax in self._canvas.figure.axes for mark in ax.get_children()}
+        self._layers = [layer_of(ax) for ax in self._canvas.figure.axes]
         self.react(start)
         for control in controls:
             if isinstance(control, ipywidgets.Button):
@@ -105,15 +106,12 @@ class Picture:
             self._busy = False
 
     def _redraw(self) -> None:
+        for layer in self._layers:
+            layer.marks.clear()
+        words = self.paint()
         self._canvas.restore_region(self._background)
-        try:
-            words = self.paint()
-        finally:
-            for ax in self._canvas.figure.axes:
-                marks = [mark for mark in ax.get_children() if mark not in self._fixed]
-                for mark in sorted(marks, key=lambda mark: mark.zorder):
-                    ax.draw_artist(mark)
-                    mark.remove()
+        for layer in self._layers:
+            layer.draw(self._canvas.get_renderer())
         reports = [function.report for function in self.yours if function.given]
         missing = [function.report for function in self.yours if not function.given]
         self.description = " ".join([words, *reports, *missing])

@@ -9,7 +9,17 @@ from matplotlib.figure import Figure
 from onequestion import impurity
 from onequestion.plots.fruit import FRUIT, contents, draw_fruit, labels_of, spread
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, dots, line, rings, yours_key
+from onequestion.plots.marks import (
+    DASHED,
+    DOTTED,
+    areas,
+    boxes,
+    crosses,
+    dots,
+    line,
+    rings,
+    yours_key,
+)
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import BLUE, GREY, INK, MUTED, PAPER, tint
 from onequestion.widgets.controls import button, stops, switch
@@ -40,9 +50,9 @@ class Pairs(Picture):
         self.curve.set(xlabel="p, the share of apples", ylabel="chance that the draws disagree")
         shares = np.linspace(0, 1, 101)
         line(self.curve, shares, [impurity.binary_gini(p) for p in shares], MUTED, 2)
-        write(self.page, 564, 14, "G = 2p(1 − p)", bold=True)
+        write(self.page, 424, 14, "G = 2p(1 − p)", "left", bold=True)
         if self.theirs.given:
-            yours_key(self.page, 505, 264, self.theirs.name)
+            yours_key(self.page, 588, 14, self.theirs.name)
 
     def paint(self) -> str:
         counts = [self["Apples"], self["Bananas"]]
@@ -59,7 +69,7 @@ class Pairs(Picture):
             return "With one piece of fruit, not put back, there is no second draw."
         disagree, gini = 2 * counts[0] * counts[1], impurity.binary_gini(p)
         chance = disagree / pairs
-        line(self.curve, [p, p], [0, 0.59], MUTED, 1, ls=":")
+        line(self.curve, [p, p], [0, 0.59], MUTED, 1, DOTTED)
         if chance < 0.59:  # two or three pieces, not put back, are off the scale
             dots(self.curve, p, chance, INK, "D", 9)
         align = "left" if p < 0.15 else "right" if p > 0.85 else "centre"
@@ -86,8 +96,7 @@ class Pairs(Picture):
         draw_fruit(self.page, left + middles, top - 14, kinds, size)
         draw_fruit(self.page, left - 14, top + middles, kinds, size)
         if not put_back:
-            cross = {"markeredgecolor": INK, "markeredgewidth": 1.1}
-            dots(self.page, left + middles, top + middles, INK, "x", step * 0.55, **cross)
+            crosses(self.page, left + middles, top + middles, step * 0.55)
 
 
 class Draws(Picture):
@@ -107,7 +116,7 @@ class Draws(Picture):
         self.page = page(figure)
         write(self.page, 8, 20, "The first", "left", colour=MUTED)
         write(self.page, 8, 36, "ten pairs", "left", colour=MUTED)
-        # The axis holds logarithms: matplotlib's own log scale would slow every mark.
+        # The axis holds logarithms, which is quicker to draw on than a log scale.
         self.plot = panel(figure, (72, 70, 556, 212), xlim=(0, 4.05), ylim=(0, 1))
         self.plot.set_xticks(range(5), [f"{10**power:,}" for power in range(5)])
         self.plot.set(xlabel="pairs drawn", ylabel="share that disagree")
@@ -133,8 +142,8 @@ class Draws(Picture):
         powers = np.linspace(0, 4, 60)
         reach = 2 * deviation / np.sqrt(10**powers)
         edge = np.r_[gini + reach, gini - reach[::-1]].clip(0, 1)
-        self.plot.fill(np.r_[powers, powers[::-1]], edge, color=tint(MUTED, 0.16), linewidth=0)
-        line(self.plot, [0, 4.05], [gini, gini], INK, 1.2, ls="--")
+        areas(self.plot, [np.c_[np.r_[powers, powers[::-1]], edge]], tint(MUTED, 0.16))
+        line(self.plot, [0, 4.05], [gini, gini], INK, 1.2, DASHED)
         write(self.plot, 4.05, gini, f"G = {gini:.3f}", "left", bold=True, right=6)
         seen = np.unique(np.geomspace(1, trials, 300).round().astype(int))
         tally = differ.cumsum()[seen - 1]

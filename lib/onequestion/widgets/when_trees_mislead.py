@@ -8,7 +8,7 @@ from onequestion import datasets, splits
 from onequestion.plots.cards import Diagram
 from onequestion.plots.classes import Classes
 from onequestion.plots.lettering import write
-from onequestion.plots.marks import boxes, classes, dots, key, line
+from onequestion.plots.marks import DASHED, boxes, classes, crosses, dots, key, line
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import GREY, INK, MUTED, PAPER, RED, look, tint
 from onequestion.plots.trees import card_of
@@ -60,9 +60,9 @@ class Depth(Picture):
         for x, name, colour, marker in ((52, "training", INK, "s"), (136, "held out", RED, "D")):
             dots(ax, x, 32, colour, marker, 8)
             write(ax, x + 9, 32, name, "left", colour=colour)
-        line(ax, [218, 236], [32, 32], MUTED, 1, ls="--")
+        line(ax, [218, 236], [32, 32], MUTED, 1, DASHED)
         write(ax, 241, 32, "always say good", "left", colour=MUTED)
-        line(self.plot, [0, DEEPEST + 0.5], [self.trees[1].held_out[0]] * 2, MUTED, 1, ls="--")
+        line(self.plot, [0, DEEPEST + 0.5], [self.trees[1].held_out[0]] * 2, MUTED, 1, DASHED)
 
         self.layers = panel(figure, (408, 50, 304, 232), ylim=(DEEPEST + 0.5, -0.5))
         self.layers.set(xlim=(0, len(self.parts[0].y)), xticks=[], yticks=range(0, DEEPEST + 1, 5))
@@ -130,8 +130,7 @@ class DropARow(Picture):
         name = self["Leave out"]
         (questions, tree), (usual, _) = self.grown[name], self.grown["nobody"]
         if name != "nobody":
-            cross = {"markeredgecolor": INK, "markeredgewidth": 1.6}
-            dots(self.page, self.places[name], 58, INK, "x", 17, **cross)
+            crosses(self.page, self.places[name], 58, 17)
         by_column = {question.column: question for question in questions}
         for place, before in enumerate(usual):
             question = by_column[before.column]
