@@ -26,7 +26,7 @@ def define(id, code):
 
 
 def stored_answers():
-    """(exercise, entry) for each answer in marking/answers. `names` lists a wrong one's mistakes."""
+    """(exercise, entry) for each stored answer. `names` lists a wrong one's mistakes."""
     for path in sorted((Path(__file__).parent / "marking/answers").glob("*.toml")):
         for id, entries in tomllib.loads(path.read_text("utf-8")).items():
             for entry in entries:

@@ -1,6 +1,7 @@
 """Call a student's function so that nothing it does wrong can stop the notebook."""
 
 import contextlib
+import dis
 import functools
 import io
 import sys
@@ -14,6 +15,8 @@ from typing import Any
 STEPS = 1_000_000  # lines of student code a call; counted, so a slow machine changes nothing
 CPU_SECONDS = 3.0  # for loops whose every line is a slow library call
 KEPT_OUTPUT = 200
+# `while True: pass` compiles to this, which never reaches a new line.
+_JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 class EndlessLoop(BaseException):
@@ -30,12 +33,12 @@ class Outcome:
 
 @functools.cache
 def _is_library(module: str, filename: str) -> bool:
-    package = module.partition(".")[0]
+    package = str(module).partition(".")[0]
     return package in sys.stdlib_module_names or package == "onequestion" or "-packages" in filename
 
 
 def is_students(frame: FrameType) -> bool:
-    return not _is_library(str(frame.f_globals.get("__name__")), frame.f_code.co_filename)
+    return not _is_library(frame.f_globals.get("__name__", ""), frame.f_code.co_filename)
 
 
 class _Tail(io.TextIOBase):
@@ -52,22 +55,31 @@ class _Watch:
     def __init__(self, limit: int, called: set[tuple[str, str]]) -> None:
         self.limit, self.called = limit, called
         self.steps, self.deadline = 0, 0.0
-        self.active, self.stopped = True, False
+        self.active, self.stopped, self.importing = True, False, False
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
-        module, code = str(frame.f_globals.get("__name__")), frame.f_code
-        if _is_library(module, code.co_filename):
-            self.called.add((module, code.co_name))
+        if self.importing:
             return None
-        return self.on_line
+        module, code = frame.f_globals.get("__name__", ""), frame.f_code
+        if not _is_library(module, code.co_filename):
+            frame.f_trace_opcodes = _JUMP_TO_ITSELF in code.co_code
+            return self.on_line
+        self.called.add((module, code.co_name))
+        self.importing = code.co_name == "_find_and_load"
+        return self.on_import if self.importing else None
+
+    def on_import(self, frame: FrameType, event: str, arg: object) -> Any:
+        """A first import can take seconds, and none of that is the student's doing."""
+        if event == "return":
+            self.importing, self.deadline = False, 0.0
+        return self.on_import
 
     def on_line(self, frame: FrameType, event: str, arg: object) -> Any:
         self.steps += 1
         if self.steps % 128 == 0:
-            # The clock starts here, not at the call, so that a slow first import is not counted.
             self.deadline = self.deadline or time.thread_time() + CPU_SECONDS
             self.stopped |= self.steps > self.limit or time.thread_time() > self.deadline
-        if self.stopped and event == "line":
+        if self.stopped and event in ("line", "opcode"):
             raise EndlessLoop(_Tripwire(self))
         return self.on_line
 

@@ -30,21 +30,22 @@ def draw_labels(rng: random.Random, alphabet: Labels, size: int) -> Labels:
 
 def groups(rng: random.Random) -> Iterator[tuple[Labels]]:
     """Lists of labels, none of them empty."""
-    yield from [
-        (["apple"],),
-        (["plum", "plum", "plum"],),
-        ([1, 1],),
-        (["apple", "plum", "apple"],),
-        (["yes", "no", "no", "no"],),
-        ([1, 0, 1, 1],),
-        ([0, 0, 1, 1],),
-        ([False, False, True, False],),
-        (["plum", "apple", "pear", "plum"],),
-        ([2, 5, 5, 2, 5],),
-        (["a", "b", "c", "b", "a"],),
-        ([0, 1, 2, 2, 1, 0],),
-        (list("decision trees ask questions".replace(" ", "")),),
+    fixed: list[Labels] = [
+        ["apple"],
+        ["plum", "plum", "plum"],
+        [1, 1],
+        ["apple", "plum", "apple"],
+        ["yes", "no", "no", "no"],
+        [1, 0, 1, 1],
+        [0, 0, 1, 1],
+        [False, False, True, False],
+        ["plum", "apple", "pear", "plum"],
+        [2, 5, 5, 2, 5],
+        ["a", "b", "c", "b", "a"],
+        [0, 1, 2, 2, 1, 0],
+        list("decision trees ask questions".replace(" ", "")),
     ]
+    yield from ((labels,) for labels in fixed)
     for alphabet in ALPHABETS:
         for size in (rng.randint(6, 9), rng.randint(11, 19)):
             yield (draw_labels(rng, alphabet, size),)

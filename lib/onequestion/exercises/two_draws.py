@@ -4,7 +4,7 @@ import itertools
 import math
 import operator
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from onequestion import impurity, working
@@ -16,7 +16,7 @@ from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Nu
 from onequestion.marking.spec import AnyOf, Kind, law
 
 
-def _same(counts: Labels) -> int:
+def _same(counts: Iterable[int]) -> int:
     return sum(count**2 for count in counts)
 
 
@@ -110,7 +110,7 @@ count_disagreements.slip(
 )
 count_disagreements.slip(
     "first_piece_only",
-    "Only the pairs that start with the first piece are counted. Is `return` inside the outer loop?",
+    "Only pairs that start with the first piece are counted. Is `return` inside the outer loop?",
     pairs=lambda n: ((0, j) for j in range(n)),
 )
 count_disagreements.slip(
@@ -193,7 +193,7 @@ def positions_compared(labels: Labels) -> int:
 
 
 @count_disagreements.mistake(
-    "Pairs of kinds are counted, not pairs of pieces. Three apples and one plum disagree in six ways."
+    "Kinds are paired, not pieces. Three apples and one plum can disagree in six ways."
 )
 def kinds_paired(labels: Labels) -> int:
     return count_pairs(list(set(labels)))
@@ -433,15 +433,15 @@ not_put_back = Number(
         f"would be {impurity.gini_from_counts([a, b]):.3f}."
     ),
     hints=[
-        "The pairs that disagree are the same as before. Only the number of possible pairs changes.",
+        "The same pairs disagree as before. Only the number of possible pairs changes.",
         "With n pieces there are n choices for the first draw. How many are left for the second?",
     ],
 )
 
 
 @not_put_back.mistake(
-    "That is the Gini impurity, for which the first piece goes back. Here the second draw has one "
-    "piece fewer to choose from."
+    "That is the Gini impurity, for which the first piece goes back. Here the second draw has "
+    "one piece fewer to choose from."
 )
 def put_back(a: int, b: int) -> float:
     return impurity.gini_from_counts([a, b])
@@ -461,7 +461,8 @@ def experiments(rng: random.Random) -> Iterator[tuple[Labels, int]]:
     # Small groups keep the known mistakes far outside the margin.
     yield from [(["apple", "plum"], 800), (["plum", "plum"], 50), (["pear"] * 3, 5)]
     yield from [(["apple", "plum", "plum"], trials) for trials in (1, 2, 4)]
-    yield from [([0, 1, 2], 800), (["fig"] * 9 + ["plum"], 800)]
+    yield [0, 1, 2], 800
+    yield ["fig"] * 9 + ["plum"], 800
     yield (rng.sample(range(300, 900), 5), 400)
 
 

@@ -159,6 +159,10 @@ class Inquiry:
         got, want = reading.results[first], self.trial.wanted[first]
         if isinstance(got, Raised):
             return (explained,) if (explained := errors.explain(got)) else ()
+        if got is None:
+            return (general.NO_RETURN,)
+        if (is_number(want) and not is_number(got)) or (is_sequence(want) and not is_sequence(got)):
+            return () if reading.findings else (general.WRONG_TYPE,)
         if self._is_constant(reading):
             return (general.CONSTANT,)
         if self.trial.same(first, got, want):
@@ -167,10 +171,6 @@ class Inquiry:
                 for law in self.trial.spec.laws
                 if law.required and self.trial.breaks(law, first, got)
             )
-        if got is None:
-            return (general.NO_RETURN,)
-        if (is_number(want) and not is_number(got)) or (is_sequence(want) and not is_sequence(got)):
-            return () if reading.findings else (general.WRONG_TYPE,)
         return ()
 
     def first_failure(self) -> int:

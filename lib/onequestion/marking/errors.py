@@ -62,7 +62,7 @@ _RULES = [
     ),
     (
         "text_arithmetic",
-        r"TypeError: (?:unsupported operand.*'str'|can't multiply sequence|can only concatenate str)",
+        r"TypeError: (?:unsupported operand.*'str'|can't multiply sequence|can only concatenate)",
         "Arithmetic is applied to text, probably a label. A label is only a name: count how often "
         "it occurs, and calculate with the count. A loop over a dictionary gives its keys; "
         "`.values()` gives the counts.",

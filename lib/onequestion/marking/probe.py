@@ -121,7 +121,7 @@ def _own_functions(answer: Function) -> list[FunctionType]:
         with contextlib.suppress(ValueError):  # a cell that has not been filled yet
             mentioned += [cell.cell_contents for cell in _cells(function).values()]
         for other in mentioned:
-            is_own = isinstance(other, FunctionType) and other.__globals__ is first.__globals__  # type: ignore[attr-defined]
+            is_own = isinstance(other, FunctionType) and other.__globals__ is first.__globals__
             if is_own and other not in found:
                 found.append(other)  # type: ignore[arg-type]
     return found

@@ -5,7 +5,7 @@ import unicodedata
 
 
 def seed_name(name: object) -> str:
-    """A name without its case, accents, spaces and punctuation, which people do not retype alike."""
+    """A name without case, accents, spaces or punctuation, which people do not retype alike."""
     text = unicodedata.normalize("NFKD", name if isinstance(name, str) else "").casefold()
     return "".join(filter(str.isalnum, text)) or text.strip()
 

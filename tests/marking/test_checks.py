@@ -1,0 +1,212 @@
+"""Marking as a student meets it, through `mark`, `check`, `hint` and `problem`."""
+
+import sys
+import threading
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from answering import define, problems
+from onequestion import check, hint, mark, problem
+from onequestion.exercises import find
+from onequestion.marking.problems import Problem
+
+RIGHT = "gini_from_counts([labels.count(k) for k in set(labels)])"
+COUNTING = f"def gini(labels):\n    return {RIGHT}\n"
+
+
+def gini_with(*lines):
+    return define("gini", "def gini(labels):\n" + "".join(f"    {line}\n" for line in lines))
+
+
+@pytest.mark.parametrize(
+    ("line", "names", "score"),
+    [
+        (f"print({RIGHT})", ("printed",), 0),
+        (RIGHT, ("no_return",), 0),
+        (f"return str({RIGHT})", ("text_for_number",), 0),
+        (f"return {RIGHT},", ("wrapped",), 0),
+        (f"return {RIGHT}, len(labels)", ("extra_results",), 0),
+        (f"return round({RIGHT}, 2)", ("rounded",), 0.5),
+        (f"return {RIGHT} + 1e-5", ("imprecise",), 0.5),
+        (f"return -{RIGHT}", ("wrong_sign",), 0),
+        (f"return 100 * {RIGHT}", ("percentage",), 0),
+        (f"return 7 * {RIGHT}", ("scaled",), 0),
+        (f"return round(100 * {RIGHT}, 1)", ("percentage", "rounded"), 0),
+        (f"return {RIGHT} if labels else float('nan')", ("empty_group",), 0.5),
+        (f"return {RIGHT} if len(set(labels)) < 3 else 0.5", ("two_classes_assumed",), 0),
+        ("return 0.5", ("constant",), 0),
+        ("return 0.5 if labels else 0", ("constant",), 0),
+        ("return len(lables)", ("undefined_name",), 0),
+        ("return input(labels)", ("asks_for_input",), 0),
+        ("raise SystemExit(labels)", ("exits",), 0),
+        ("return gini(labels)", ("endless_recursion",), 0),
+        ("return type('Agreeable', (), {'__eq__': lambda *_: labels})()", ("wrong_type",), 0),
+    ],
+)
+def test_general_mistakes(line, names, score):
+    verdict = mark("gini", gini_with(line))
+    assert (verdict.mistakes, verdict.score) == (names, score), verdict.reason
+
+
+def test_an_unknown_mistake_gets_the_working_and_a_broken_law_but_no_name():
+    verdict = mark("gini", gini_with(f"return {RIGHT} + len(labels) / 7"))
+    assert (verdict.mistakes, verdict.score) == ((), 0)
+    assert '`gini(["apple", "plum", "apple"])` returned `0.873`' in verdict.reason
+    assert "1 − (2/3)² − (1/3)² = 4/9" in verdict.reason
+    assert "never more than 1" in verdict.reason
+
+
+def test_an_exception_is_shown_at_the_students_line():
+    verdict = mark("gini", gini_with("import statistics", "return statistics.mean(labels[:0])"))
+    assert "at line 3, `return statistics.mean(labels[:0])`" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["while True: pass"],
+        ["while True: print(labels)"],
+        ["for label in labels: labels.append(label)"],
+        ["while True:", "    try: 1 / 0", "    except: pass"],
+        ["while True:", "    try:", "        while True:", "            try: x = 1"]
+        + ["            except: pass", "    except: continue"],
+        ["try:", "    while True: x = 1", "except: pass", f"return {RIGHT}"],
+        ["import itertools", "return (x for x in itertools.count() if x < 0)"],
+    ],
+)
+def test_an_endless_loop_ends_with_its_input_named(lines, monkeypatch):
+    monkeypatch.setattr(find("gini"), "steps", 20_000)
+    verdicts, tracing = [], sys.gettrace()
+    thread = threading.Thread(
+        target=lambda: verdicts.append(mark("gini", gini_with(*lines))), daemon=True
+    )
+    thread.start()
+    thread.join(60)
+    assert verdicts[0].mistakes == ("endless_loop",)
+    assert verdicts[0].reason.startswith("`gini([")
+    assert mark("gini", define("gini", COUNTING)).passed and sys.gettrace() is tracing
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "def gini_from_counts(counts): return sum(counts)",
+        "def gini_from_counts(counts): ...",
+        "del gini_from_counts",
+    ],
+)
+def test_one_mistake_costs_once(earlier):
+    answer = define("gini", f"{earlier}\n{COUNTING}")
+    before = dict(answer.__globals__)
+    verdict = mark("gini", answer)
+    assert verdict.passed and "`gini_from_counts`" in verdict.reason
+    assert answer.__globals__ == before
+
+
+def test_a_second_mistake_on_top_of_an_earlier_one_is_still_named():
+    code = f"def gini_from_counts(counts): return 9\ndef gini(labels): return -{RIGHT}"
+    assert mark("gini", define("gini", code)).mistakes == ("wrong_sign",)
+
+
+def test_misusing_a_right_earlier_answer_is_not_blamed_on_it():
+    code = (
+        "def gini_from_counts(counts):\n"
+        "    return sum(counts) and 1 - sum((c / sum(counts)) ** 2 for c in counts)\n"
+        "def gini(labels): return gini_from_counts(labels.count(k) for k in set(labels))"
+    )
+    assert not mark("gini", define("gini", code)).passed
+
+
+def test_scikit_learns_version_earns_nothing():
+    answer = gini_with(
+        "from sklearn.tree import DecisionTreeClassifier as Tree",
+        "return Tree().fit([[0]] * len(labels), labels).tree_.impurity[0] if labels else 0",
+    )
+    assert mark("gini", answer).mistakes == ("borrowed",)
+
+
+def test_check_scores_by_its_repr_and_keeps_the_answers_noise_out(capsys, monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    noisy = ["import sys, warnings", "print(1); print(2, file=sys.stderr); warnings.warn('x')"]
+    assert repr(check("gini", gini_with(*noisy, f"return {RIGHT}"))) == "2.0"
+    assert repr(check("gini", gini_with(f"return round({RIGHT}, 2)"))) == "1.0"
+    assert repr(check("gini", gini_with("..."))) == "0.0"
+    assert capsys.readouterr() == ("", "")
+
+
+def test_the_students_text_stays_text():
+    shown = check("gini", gini_with("raise ValueError('<script>x</script>', labels)"))._repr_html_()
+    assert "&lt;script&gt;" in shown and "<script" not in shown
+
+
+def test_a_worked_number_may_be_spelt_in_many_ways():
+    right = Fraction(find("basket_impurity").solution("Ada")).limit_denominator(2000)
+    decimal = f"{float(right):.3f}"
+    for answer in (
+        right,
+        str(right),
+        np.float32(decimal),
+        decimal.replace(".", ","),
+        f"{float(right):.1%}",
+    ):
+        assert mark("basket_impurity", answer, "Ada").passed, answer
+    assert mark("basket_impurity", float(right) + 0.008, "Ada").score == 0.5
+    assert mark("basket_impurity", (0, 625), "Ada").mistakes == ("decimal_comma",)
+    assert mark("basket_impurity", float("nan"), "Ada").mistakes == ("not_a_number",)
+
+
+def test_numbers_follow_the_name_but_not_its_case_spaces_or_accents():
+    texts = [repr(problem("basket_impurity", name)) for name in ("Zoë Li", " zoe  li", "Ada", "")]
+    assert texts[0] == texts[1] != texts[2]
+    assert "my_name" in texts[3] and "apples" not in texts[3]
+
+
+def test_hints_come_one_at_a_time():
+    first, second = repr(hint("count_disagreements")), repr(hint("count_disagreements"))
+    assert second.startswith(first) and "2. " in second and "2. " not in first
+
+
+def test_a_mistyped_id_suggests_the_right_one():
+    with pytest.raises(ValueError, match='Did you mean "binary_gini"'):
+        mark("binary_ginni", None)
+
+
+KEYS = st.sampled_from(
+    [
+        "value",
+        "error",
+        "calls",
+        "words",
+        "list",
+        "dict",
+        "set",
+        "float",
+        "other",
+        "type",
+        "line",
+        "tuple",
+    ]
+)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=2),
+    max_leaves=6,
+)
+NUMBERS = st.floats() | st.integers() | st.none() | st.text(max_size=3)
+RESULTS = NUMBERS | st.builds(
+    lambda k, v: {k: v}, st.sampled_from(["list", "tuple", "set"]), st.lists(NUMBERS, max_size=3)
+)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.sampled_from(problems(Problem)), st.lists(JSON | RESULTS, min_size=1, max_size=3))
+def test_the_judge_survives_whatever_a_probe_sends(problem, junk):
+    cases = problem.cases()
+    count = len(problem.probe(lambda *args: 0, cases).get("calls", []))
+    calls = [{"value": junk[n % len(junk)], "borrowed": False} for n in range(count)]
+    for seen in (junk[0], {"calls": calls, "words": [], "reads_arguments": True}):
+        assert not problem.judge(cases, seen).passed
