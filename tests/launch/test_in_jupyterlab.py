@@ -7,16 +7,21 @@ import pytest
 from browser import LAUNCHER, chromium_page, jupyter_server
 from onequestion import mark
 
-NOTEBOOK = ".jp-NotebookPanel:visible"
 
-
-@pytest.fixture
-def page(tmp_path):
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("home")
     command = [*LAUNCHER, "--LabApp.expose_app_in_browser=True"]
-    with chromium_page(1280, 1000) as page, jupyter_server(command, tmp_path) as server:
+    with chromium_page(1280, 1000) as page, jupyter_server(command, folder) as server:
         page.goto(server.url())
         wait_for_kernel(page, "00_start_here")
         yield page
+
+
+@pytest.fixture
+def page(lab):
+    lab.locator(".lm-DockPanel-tabBar").get_by_text("00_start_here.ipynb").click()
+    return lab
 
 
 def wait_for_kernel(page, name):
@@ -29,8 +34,12 @@ def wait_for_kernel(page, name):
     )
 
 
+def notebook(page):
+    return page.locator(f"[id='{page.evaluate('jupyterapp.shell.currentWidget.id')}']")
+
+
 def follow_link(page, name):
-    page.locator(f"{NOTEBOOK} a[href*='{name}']").first.click()
+    notebook(page).locator(f"a[href*='{name}']").first.click()
     wait_for_kernel(page, name)
 
 
@@ -49,7 +58,7 @@ def cell(page, id):
         }""",
         id,
     )
-    return page.locator(f"{NOTEBOOK} .jp-Cell.jp-mod-active")
+    return notebook(page).locator(".jp-Cell.jp-mod-active")
 
 
 def answer(page, id, code):
@@ -75,7 +84,7 @@ def test_a_lesson_from_a_wrong_answer_to_a_right_one(page):
     start = "def gini_from_counts(counts):\n    return "
     answer(page, "gini_from_counts", start + squares).get_by_text(reason).wait_for()
 
-    page.get_by_text("Validate", exact=True).filter(visible=True).click()
+    notebook(page).get_by_text("Validate", exact=True).click()
     dialog = page.locator(".jp-Dialog")
     assert reason in dialog.inner_text().replace("`", "")
     assert "Traceback" not in dialog.inner_text()
@@ -84,7 +93,7 @@ def test_a_lesson_from_a_wrong_answer_to_a_right_one(page):
     mended = f"{start}1 - {squares} if sum(counts) else 0"
     answer(page, "gini_from_counts", mended).get_by_text("Right.", exact=True).wait_for()
 
-    widget = page.locator(f"{NOTEBOOK} .oq-live").first
+    widget = notebook(page).locator(".oq-live").first
     widget.scroll_into_view_if_needed()
     before = widget.locator("img").screenshot()
     source = widget.locator("img").get_attribute("src")
