@@ -10,9 +10,16 @@ from onequestion.inputs import is_missing
 from onequestion.tables.columns import Categories, Ordered, as_array
 from onequestion.tables.reading import Layout, columns_of, pick
 
-# A stored question. No threshold is infinite, so a cut of infinity asks "is it missing?".
 QUESTION = np.dtype(
-    [("gain", float), ("cut", float), ("column", np.int32), ("equals", bool), ("missing", bool)],
+    [
+        ("gain", float),  # negative where there is no question
+        ("cut", float),  # a threshold or a category's code; infinity asks "is it missing?"
+        ("column", np.int32),
+        ("ordering", np.int32),  # the column and the cut again, in the training table's ranks
+        ("rank", np.int32),
+        ("equals", bool),
+        ("missing", bool),
+    ],
     align=True,
 )
 
@@ -80,7 +87,7 @@ def answers(questions: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 def readable(stored: np.void, layout: Layout) -> Question | None:
     """A stored question in the table's own terms; None if it marks the lack of one."""
-    gain, cut, position, _, missing = stored.item()
+    gain, cut, position, *_, missing = stored.item()
     if gain < 0:
         return None
     column = layout.columns[position]

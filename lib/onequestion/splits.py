@@ -23,6 +23,8 @@ from onequestion.tables.reading import read_values
 def candidate_thresholds(values: Iterable[float]) -> list[float]:
     """The midpoints between neighbouring distinct values, in ascending order."""
     distinct = np.unique(read_values(values))
+    if distinct.dtype != float:  # numbers that floats cannot hold: the lower one will do
+        return distinct[:-1].tolist()
     return midpoint(distinct[:-1], distinct[1:]).tolist()
 
 

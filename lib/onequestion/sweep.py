@@ -125,19 +125,27 @@ class Sweep:
     def _tally(self, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each value that a node has in a column: the pair's number, the rank, the counts."""
         level, n_classes = self.level, len(self.level.counts)
-        n_cells = len(ranks) * len(level) * self.width
-        cells = ranks + np.arange(0, n_cells, len(level) * self.width)[:, None]
-        if n_cells * n_classes <= 8 * ranks.size:
-            cells += level.node * self.width + level.labels * np.intp(n_cells)
-            counts = np.bincount(cells.ravel(), minlength=n_classes * n_cells)
-            counts = counts.reshape(n_classes, -1)
+        n_cells = len(level) * self.width
+        columns = np.arange(len(ranks))[:, None]
+        if n_cells * n_classes <= 16 * len(level.rows):
+            cells = ranks + self._cells
+            cells[1:] += columns[1:] * (n_classes * n_cells)
+            counts = np.bincount(cells.ravel(), minlength=len(ranks) * n_classes * n_cells)
+            counts = counts.reshape(-1, n_classes, n_cells).swapaxes(0, 1).reshape(n_classes, -1)
             present = np.flatnonzero(counts.any(axis=0))
             counts = counts.take(present, axis=1)
         else:  # most cells would be empty, so number only the others
-            present, cells = np.unique(cells + level.node * self.width, return_inverse=True)
-            cells = cells.reshape(ranks.shape) + level.labels * np.intp(len(present))
-            counts = np.bincount(cells.ravel(), minlength=n_classes * len(present))
-        return *np.divmod(present, self.width), counts.reshape(n_classes, -1)
+            cells = ranks + level.node * self.width + columns * n_cells
+            present, cells = np.unique(cells.ravel(), return_inverse=True)
+            cells += np.tile(level.labels * np.intp(len(present)), len(ranks))
+            counts = np.bincount(cells, minlength=n_classes * len(present))
+        groups = present // self.width
+        return groups, present - groups * self.width, counts.reshape(n_classes, -1)
+
+    @cached_property
+    def _cells(self) -> np.ndarray:
+        level = self.level
+        return (level.labels * np.intp(len(level)) + level.node) * self.width
 
     @cached_property
     def _keys(self) -> tuple[int, int, np.ndarray]:

@@ -123,9 +123,7 @@ def grow(data: Ranked, samples: list[np.ndarray], rules: Rules) -> list[Nodes]:
         if not worthwhile.any():
             break
 
-        level = level.only(worthwhile)
-        asked = level.for_each_row(found[0, worthwhile])
-        level = level.divided(answers(asked, data.numbers[asked["column"], level.rows]))
+        level = level.only(worthwhile).divided(found[0].compress(worthwhile))
     trees = assemble(data, rules.criterion, history)
     return [pruned(nodes, rules.max_leaves, rules.alpha) for nodes in trees]
 

@@ -51,7 +51,8 @@ class Classifier:
 
     def predict(self, X: Any) -> np.ndarray:
         """For each row, the likeliest label."""
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
 
     def score(self, X: Any, y: Any) -> float:
         """The share of rows whose label is predicted correctly."""

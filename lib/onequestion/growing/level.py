@@ -18,8 +18,10 @@ class Level:
     @classmethod
     def of_roots(cls, data: Ranked, samples: list[np.ndarray]) -> "Level":
         """One node for each sample of rows."""
-        counts = [np.bincount(data.labels[rows], minlength=len(data.classes)) for rows in samples]
-        return cls(data, np.concatenate(samples), np.array(counts).T)
+        counts = [
+            np.bincount(data.labels.take(rows), minlength=len(data.classes)) for rows in samples
+        ]
+        return cls(data, np.concatenate(samples), np.stack(counts, axis=1))
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -38,19 +40,29 @@ class Level:
 
     def ranks(self, orderings: np.ndarray) -> np.ndarray:
         """The rows' ranks [choice, row] in each node's chosen orderings [choice, node]."""
-        if (orderings == orderings[:, :1]).all():
-            return np.array([self.data.ranks[o].take(self.rows) for o in orderings[:, 0].tolist()])
-        return self.data.ranks.take(self.for_each_row(orderings * self.data.n_rows) + self.rows)
+        table = self.data.ranks
+        if 8 * len(self.rows) > table.shape[1] and (orderings == orderings[:, :1]).all():
+            return table[orderings[:, 0]].take(self.rows, axis=1)
+        positions = self.for_each_row(orderings * np.intp(self.data.n_rows))
+        positions += self.rows
+        return table.take(positions)
 
     def only(self, keep: np.ndarray) -> "Level":
         """The nodes for which `keep` is true."""
         if keep.all():
             return self
-        return Level(self.data, self.rows[self.for_each_row(keep)], self.counts[:, keep])
+        return Level(
+            self.data, self.rows[self.for_each_row(keep)], self.counts.compress(keep, axis=1)
+        )
 
-    def divided(self, yes: np.ndarray) -> "Level":
-        """The children, given each row's answer: every node's no side, then every yes side."""
-        cells = self.labels * np.intp(2 * len(self)) + self.node + yes * len(self)
+    def divided(self, questions: np.ndarray) -> "Level":
+        """The children that each node's question makes: every no side, then every yes side."""
+        [ranks] = self.ranks(questions["ordering"][None])
+        cut = self.for_each_row(questions["rank"].astype(ranks.dtype))
+        yes = ranks > cut
+        if questions["equals"].any():
+            yes = np.where(self.for_each_row(questions["equals"]), ranks == cut, yes)
+        cells = (self.labels * np.uint16(2) + yes) * np.intp(len(self)) + self.node
         counts = np.bincount(cells, minlength=2 * self.counts.size).reshape(len(self.counts), -1)
         rows = np.concatenate([self.rows.compress(~yes), self.rows.compress(yes)])
         return Level(self.data, rows, counts)

@@ -8,7 +8,8 @@ from onequestion.question import QUESTION, midpoint
 from onequestion.sweep import TIE, Gaps, Sweep
 from onequestion.tables.ranks import blocks
 
-CELLS_PER_ROW = 1.0  # up to this size, a table of counts beats sorting the rows
+CATEGORIES = 2
+CELLS_PER_ROW = 4  # up to this size, a table of counts beats sorting the rows
 
 
 def search(
@@ -41,6 +42,7 @@ def search(
 
     found = np.empty(gains.shape, QUESTION)
     found["gain"], found["column"] = gains, column
+    found["ordering"], found["rank"] = ordering, gaps.below[chosen]
     found["cut"] = np.where(categorical, below, midpoint(below, above))
     found["cut"][asks_if_missing] = np.inf
     found["equals"], found["missing"] = categorical, missing | asks_if_missing
@@ -64,11 +66,9 @@ def _sweep(
     """Sweep the wanted [choice, node] pairs, each in the way that suits its column."""
     data = level.data
     gaps = Gaps(np.full(wanted.shape, -1.0), *np.zeros((4, *wanted.shape), int))
-    few = data.widths * level.counts.size <= CELLS_PER_ROW * len(level.rows)
-    ways = np.where(data.categorical, 2, few)
-    way_of_pair = np.where(wanted, ways[orderings], -1)
-    for way in set(ways.tolist()):
-        pairs = way_of_pair == way
+    ways = np.where(data.categorical[orderings], CATEGORIES, _has_few_values(level, orderings))
+    for way in np.flatnonzero(np.bincount(ways[wanted])):
+        pairs = wanted & (ways == way)
         per_node = pairs.sum(axis=0)
         # Nodes with equally many columns to sweep make a rectangle, which NumPy takes at once.
         for count in np.flatnonzero(np.bincount(per_node)[1:]) + 1:
@@ -79,8 +79,20 @@ def _sweep(
             sweep = Sweep(part, criterion, min_leaf, int(data.widths[chosen].max()))
             for block in blocks(count, len(part.rows)):
                 ranks = part.ranks(chosen[block])
-                swept = sweep.value_by_value(ranks, way == 2) if way else sweep.row_by_row(ranks)
+                swept = (
+                    sweep.value_by_value(ranks, way == CATEGORIES)
+                    if way
+                    else sweep.row_by_row(ranks)
+                )
                 at = choices[block] * len(level) + nodes
                 for whole, piece in zip(gaps, sweep.best(swept)):
                     whole.reshape(-1)[at] = piece
     return gaps
+
+
+def _has_few_values(level: Level, orderings: np.ndarray) -> np.ndarray:
+    """For each [choice, node], whether its table of counts would be small beside its rows."""
+    widths = level.data.widths[orderings]
+    affordable = CELLS_PER_ROW * level.sizes / len(level.counts)
+    narrow = widths <= affordable @ level.sizes / len(level.rows)  # in a typical row's node
+    return narrow & (affordable >= widths.max(where=narrow, initial=0))

@@ -15,7 +15,9 @@ from onequestion.inputs import is_missing
 LARGEST_EXACT = 2**53  # floats skip whole numbers beyond this
 NUMBER = (Real, Decimal, np.bool_)
 MOMENT = (date, time, timedelta, np.datetime64, np.timedelta64)
-NUMBER_AS_TEXT = re.compile(r"[-+−(]?[$£€¥]?\s?-?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?[%$£€¥)]?")
+NUMBER_AS_TEXT = re.compile(  # with a sign, a currency, separators, an exponent or a unit
+    r"[-+−(]?[$£€¥]?\s?-?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?([-%$£€¥)]|\s[A-Za-z]{1,3})?"
+)
 DATE_AS_TEXT = re.compile(r"\d{1,4}[-/.](\d\d?|[A-Za-z]{3})[-/.]\d{1,4}([ T]\d.*)?")
 IF_CATEGORIES = 'If they really are categories, say so with .astype("category").'
 
@@ -103,7 +105,7 @@ def kind_of(name: Hashable, values: Any) -> Column:
         small = all(isinstance(v, float) or abs(v) < LARGEST_EXACT for v in present)
         if small and len(set(map(float, present))) == len(present):
             return Numbers(name)
-    elif first_other(present, MOMENT):
+    elif first_other(present, MOMENT) and not hasattr(present[0], "to_timestamp"):
         raise _mixture(name, present)
     try:
         return Ordered(name, np.array(sorted(present), dtype=object))
@@ -175,7 +177,7 @@ def _present(name: Hashable, values: np.ndarray) -> list[Any]:
 
 def first_other(values: Any, kinds: Any) -> str:
     """The first value of another kind, written out; empty if there is none."""
-    one_of_each = values[:1] if getattr(values, "dtype", object) != object else values
+    one_of_each = values[:1] if isinstance(values, np.ndarray) and values.dtype != "O" else values
     others = {kind for kind in set(map(type, one_of_each)) if not issubclass(kind, kinds)}
     return next(repr(v) for v in one_of_each if type(v) in others) if others else ""
 

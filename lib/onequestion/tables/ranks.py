@@ -8,7 +8,7 @@ import numpy as np
 from onequestion.tables.columns import Categories
 from onequestion.tables.reading import read_labels, read_table
 
-BLOCK = 2**15  # values worked on at a time: enough to hide Python, few enough to stay in cache
+BLOCK = 2**17  # values worked on at a time: enough to hide Python, few enough to stay in cache
 GRID = 2**14
 
 
