@@ -1,0 +1,30 @@
+"""Ways to declare a mistake from a recipe without repeating an earlier declaration."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from onequestion.marking.spec import Spec
+
+
+def alone(exercise: Spec, id: str, explanation: str, *, clue: str = "", **steps: Any) -> None:
+    """Declare a rare slip. It is not tried in pairs, whose number sets how long a check takes."""
+    exercise.slip(id, explanation, clue=clue, **steps)
+    exercise.mistakes[id].steps = {}
+
+
+def also(exercise: Spec, id: str, **steps: Any) -> None:
+    """Declare another form of a known slip."""
+    exercise.version_of(id)(exercise.cooked(steps))
+
+
+def borrow(exercise: Spec, earlier: Spec, ids: Iterable[str], *, paired: bool = True) -> None:
+    """Declare an earlier exercise's slips for one whose recipe has the same steps."""
+    for id in ids:
+        known = earlier.mistakes[id]
+        first, *others = (version.keywords for version in known.versions)  # type: ignore[attr-defined]
+        clue = " ".join(known.clues)
+        exercise.slip(id, known.finding.explanation, minor=known.finding.minor, clue=clue, **first)
+        if not paired:
+            exercise.mistakes[id].steps = {}
+        for steps in others:
+            also(exercise, id, **steps)
