@@ -3,8 +3,6 @@
 import io
 from zipfile import ZIP_DEFLATED, ZipFile
 
-LESSON = "01_how_mixed"
-
 
 def zipped(files):
     """The bytes of a zip of {name or ZipInfo: text or bytes}."""

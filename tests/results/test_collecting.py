@@ -2,10 +2,11 @@
 
 import pytest
 
-from downloads import LESSON, zipped
+from downloads import zipped
 from onequestion_autograde.errors import UsageError
 from onequestion_autograde.intake import collect
 
+LESSON = "01_how_mixed"
 NOTEBOOK = f"{LESSON}.ipynb"
 WORKSHEET = """\
 Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade)
@@ -138,3 +139,19 @@ def test_a_roster_from_the_other_system_changes_nothing(take, room):
     with pytest.raises(UsageError, match="from Canvas but the roster is from Moodle"):
         take({"lee_7_9001_a.ipynb": "work"}, WORKSHEET)
     assert not room.exists()
+
+
+def test_another_assignments_worksheet_does_not_disown_the_class(take, room):
+    take({"Bo_8_assignsubmission_file/a.ipynb": "work"})
+    with pytest.raises(UsageError, match="matches none of the work"):
+        take(roster=WORKSHEET)
+    assert take().roster is None
+    assert submitted(room) == {"8/a.ipynb": "work"}
+
+
+def test_anonymous_work_keeps_its_folder_when_names_are_revealed(take, room):
+    take({"anon_aB3dE_9001_a.ipynb": "work", "anon_zzzzz_9002_a.ipynb": "old"})
+    found = take({"lee_101_9001_a.ipynb": "work", "po_102_9003_a.ipynb": "new"}, "id\n101\n102\n")
+    assert submitted(room) == {"anon_aB3dE/a.ipynb": "work", "102/a.ipynb": "new"}
+    assert {key: s.id for key, s in found.people.items()} == {"anon_aB3dE": "101", "102": "102"}
+    assert found.receipts["anon_aB3dE"].reply == "lee_101_9001_"

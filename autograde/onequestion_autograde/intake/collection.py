@@ -9,9 +9,9 @@ import hashlib
 import re
 import shutil
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -19,13 +19,14 @@ from onequestion.exercises import lessons
 from onequestion_autograde.errors import UsageError
 from onequestion_autograde.intake import archive, layouts
 from onequestion_autograde.intake.layouts import Entry, System
-from onequestion_autograde.intake.matching import Matcher, NoMatch, folder_name
+from onequestion_autograde.intake.matching import Files, Matcher, Piles, folder_name, sort
 from onequestion_autograde.intake.originals import Originals
 from onequestion_autograde.intake.roster import Roster, Student, read_roster
 from onequestion_autograde.intake.unpacking import unpack
 
 SAMPLE = 20  # notebooks read to tell which lesson a download holds
 ENOUGH = 5  # fewer than this may all be students' own slips
+LISTED = 10
 
 
 @dataclass
@@ -56,8 +57,7 @@ def collect(
     originals = Originals(class_dir, lesson_name)
     ledger = originals.ledger
     listed = roster or (originals.folder / ledger.roster if ledger.roster else None)
-    found = Collection(read_roster(listed) if listed else None, column or ledger.column)
-    matcher = Matcher(found.roster)
+    matcher = Matcher(read_roster(listed) if listed else None)
     with ExitStack() as stack:
         paths = [originals.folder / name for name in ledger.downloads]
         if source:
@@ -70,8 +70,11 @@ def collect(
         ]
         if source:
             _check_contents(source, zips[-1], listings[-1], lesson_name)
-        if listings and found.roster:
-            _check_same_system(listings[-1], found.roster)
+        if listings and matcher.roster:
+            _check_same_system(listings[-1], matcher.roster)
+        piles = sort(list(zip(zips, listings)), matcher)
+        if roster and ledger.placed and not piles.latest:
+            raise UsageError(f"{roster} matches none of the work handed in for {lesson_name}.")
 
         # Nothing can be refused from here on, so the class folder may change.
         if source:
@@ -79,11 +82,18 @@ def collect(
             ledger.downloads = [*(kept for kept in ledger.downloads if kept != name), name]
         if roster:
             ledger.roster = originals.keep(roster, "roster", ".csv")
-        ledger.column = found.column
+        ledger.column = column or ledger.column
         if ledger.downloads or ledger.roster or ledger.column:
             originals.save()
-            _distribute(list(zip(zips, listings)), matcher, found, originals, class_dir)
-    return found
+            _place(piles.latest, originals, class_dir)
+        notes = _set_aside(piles, originals.folder / "unmatched")
+    receipts = {
+        key: max(files, key=lambda entry: (entry.filename.endswith(".ipynb"), entry.reply))
+        for key, (_, files) in piles.latest.items()
+    }
+    return Collection(
+        matcher.roster, ledger.column, piles.people, receipts, ledger.remarks, piles.reasons, notes
+    )
 
 
 def lesson_of(source: Path) -> str:
@@ -142,33 +152,9 @@ def _check_same_system(entries: list[Entry], roster: Roster) -> None:
             )
 
 
-def _distribute(
-    downloads: list[tuple[ZipFile, list[Entry]]],
-    matcher: Matcher,
-    found: Collection,
-    originals: Originals,
-    class_dir: Path,
-) -> None:
+def _place(latest: dict[str, Files], originals: Originals, class_dir: Path) -> None:
+    """Unpack each student's latest files into submitted/, keeping whatever they replace."""
     lesson, ledger = originals.folder.name, originals.ledger
-    latest: dict[str, tuple[ZipFile, list[Entry]]] = {}
-    strays: dict[str, tuple[ZipFile, Entry]] = {}
-    for download, entries in downloads:
-        owned = defaultdict(list)
-        for entry in entries:
-            try:
-                student = matcher.student(entry)
-            except NoMatch as why:
-                found.unmatched[entry.member.filename] = str(why)
-                strays[entry.member.filename] = download, entry
-            else:
-                key = folder_name(student.id)
-                found.people[key] = student
-                owned[key].append(entry)
-        latest.update((key, (download, files)) for key, files in owned.items())
-    # In anonymous marking nobody can tell who on the roster is missing.
-    if found.roster and not any(files[0].anonymous for _, files in latest.values()):
-        found.people = {folder_name(s.id): s for s in found.roster.students} | found.people
-
     # A new roster may disown work that was unpacked under the old one.
     for key in ledger.placed.keys() - latest.keys():
         if (folder := class_dir / "submitted" / key / lesson).exists():
@@ -179,18 +165,26 @@ def _distribute(
     staging = originals.folder / "unpacking"
     shutil.rmtree(staging, ignore_errors=True)
     for key, (download, files) in latest.items():
-        found.receipts[key] = max(files, key=lambda e: (e.filename.endswith(".ipynb"), e.reply))
         folder, digest = class_dir / "submitted" / key / lesson, _digest(files)
         if ledger.placed.get(key) != digest or not folder.exists():
-            ledger.remarks[key] = unpack(download, files, staging)
+            ledger.remarks[key] = unpack(download, _renamed(files, lesson), staging)
             if folder.exists():
                 originals.retire(folder)
             folder.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(staging, folder)
             ledger.placed[key] = digest
-    found.remarks = ledger.remarks = {key: said for key, said in ledger.remarks.items() if said}
+    ledger.remarks = {key: said for key, said in ledger.remarks.items() if said}
     originals.save()
-    _set_aside(strays, originals.folder / "unmatched", found)
+
+
+def _renamed(files: list[Entry], lesson: str) -> list[Entry]:
+    """A lone notebook gets its lesson's name back if an id or Canvas's `-1` took its place."""
+    [first, *others] = files
+    stem, _, extension = first.filename.rpartition(".")
+    labelled = first.system is System.PLAIN and first.owner in stem
+    if not others and extension == "ipynb" and (labelled or re.fullmatch(rf"{lesson}-\d+", stem)):
+        return [replace(first, filename=f"{lesson}.ipynb")]
+    return files
 
 
 def _digest(files: list[Entry]) -> str:
@@ -198,13 +192,12 @@ def _digest(files: list[Entry]) -> str:
     return hashlib.sha256(ascii(listing).encode()).hexdigest()[:16]
 
 
-def _set_aside(strays: dict[str, tuple[ZipFile, Entry]], folder: Path, found: Collection) -> None:
+def _set_aside(piles: Piles, folder: Path) -> list[str]:
     """Unpack the files that match nobody where the instructor can open them, and list them."""
-    for path, (download, entry) in strays.items():
+    for path, (download, files) in piles.strays.items():
         if not (home := folder / folder_name(path)).exists():
-            unpack(download, [entry], home)
-    if strays:
-        found.notes.append(f"Matched nobody, so not graded (kept in {folder}):")
-        found.notes += [f"  {path!r}: {found.unmatched[path]}" for path in list(strays)[:10]]
-    if len(strays) > 10:
-        found.notes.append(f"  and {len(strays) - 10} more, listed in the report")
+            unpack(download, files, home)
+    lines = [f"  {path!r}: {why}" for path, why in piles.reasons.items()]
+    if len(lines) > LISTED:
+        lines[LISTED:] = [f"  and {len(lines) - LISTED} more, listed in the report"]
+    return [f"Matched nobody, so not graded (kept in {folder}):", *lines] if lines else []

@@ -27,6 +27,7 @@ class Entry:
     name: str = ""
     reply: str = ""  # how a feedback file's name must begin for the LMS to deliver it
     late: bool = False
+    attachment: str = ""  # Canvas's id for the file
 
     @property
     def anonymous(self) -> bool:
@@ -81,7 +82,8 @@ def _canvas(file: ZipInfo) -> Entry | None:
     words = [word for word in name.split("_") if word and not word.isdigit()]
     reply = "_".join([*words, owner, attachment, ""]) if attachment else ""
     filename = filename if match.string == parts[-1] else parts[-1]
-    return Entry(file, System.CANVAS, owner, filename, name, reply, bool(match["late"]))
+    late = bool(match["late"])
+    return Entry(file, System.CANVAS, owner, filename, name, reply, late, attachment or "")
 
 
 def _plain(files: list[ZipInfo], lesson: str, ids: set[str]) -> Iterator[Entry]:

@@ -3,11 +3,15 @@
 import hashlib
 import re
 from collections import defaultdict
+from dataclasses import dataclass, field
+from zipfile import ZipFile
 
 from onequestion_autograde.intake.layouts import Entry, System
 from onequestion_autograde.intake.roster import Roster, Student, plain
 
 SAFE_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w.@+-]{0,59}(?<!\.)")
+
+Files = tuple[ZipFile, list[Entry]]
 
 
 class NoMatch(Exception):
@@ -79,3 +83,47 @@ def _could_be(name: str, student: Student) -> bool:
         return plain(name) in blind or not student.cells
     given, listed = ({plain(word) for word in text.split()} for text in (name, student.name))
     return given <= listed or listed <= given or plain(name) == plain(student.name)
+
+
+@dataclass
+class Piles:
+    """Files sorted by owner. A student's key is their folder in submitted/."""
+
+    people: dict[str, Student] = field(default_factory=dict)
+    latest: dict[str, Files] = field(default_factory=dict)
+    strays: dict[str, Files] = field(default_factory=dict)  # by path in the download
+    reasons: dict[str, str] = field(default_factory=dict)  # why each stray is one
+
+
+def sort(downloads: list[Files], matcher: Matcher) -> Piles:
+    """Give each student their files from the last download that has any."""
+    piles, keys = Piles(), _unmasked(downloads)
+    anonymous = bool(downloads) and any(entry.anonymous for entry in downloads[-1][1])
+    # While marking is anonymous, nobody can tell who on the roster is missing.
+    if matcher.roster and not anonymous:
+        piles.people = {keys.get(s.id, folder_name(s.id)): s for s in matcher.roster.students}
+    for download, entries in downloads:
+        owned = defaultdict(list)
+        for entry in entries:
+            if entry.anonymous and not anonymous:
+                continue  # a download with names has overtaken it
+            try:
+                student = matcher.student(entry)
+            except NoMatch as why:
+                piles.reasons[entry.member.filename] = str(why)
+                piles.strays[entry.member.filename] = download, [entry]
+            else:
+                key = keys.get(student.id, folder_name(student.id))
+                piles.people[key] = student
+                owned[key].append(entry)
+        piles.latest.update((key, (download, files)) for key, files in owned.items())
+    return piles
+
+
+def _unmasked(downloads: list[Files]) -> dict[str, str]:
+    """Canvas id -> the anonymous id under which the same file was marked, and its marks are kept."""
+    files = [entry for _, entries in downloads for entry in entries if entry.attachment]
+    masks = {entry.attachment: entry.owner for entry in files if entry.anonymous}
+    return {
+        e.owner: masks[e.attachment] for e in files if e.attachment in masks and not e.anonymous
+    }

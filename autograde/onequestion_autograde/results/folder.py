@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from onequestion.exercises import Lesson
 from onequestion_autograde.intake import Collection
 from onequestion_autograde.intake.layouts import System
-from onequestion_autograde.records import Result, Status
+from onequestion_autograde.records import Result
 from onequestion_autograde.results import canvas, moodle
 from onequestion_autograde.results.files import as_text, replacing, table
 from onequestion_autograde.results.marks import CannotUpload, Marks
@@ -57,10 +57,6 @@ def write_results(
     with_pages = [p.id for people in report.statuses.values() for p in people if p.has_page]
     if collection.receipts:
         _write_feedback_zip(class_dir, lesson.name, with_pages, collection, written)
-    if waiting := len(report.statuses[Status.NEEDS_MARKING]) if len(written.files) > 3 else 0:
-        written.notes.append(
-            f"Left blank for upload: {counted(waiting, 'mark')} awaiting a written answer's points."
-        )
     with replacing(folder / "report.html") as draft:
         draft.write_bytes(report.html(written.notes).encode(errors="replace"))
     return written
@@ -99,6 +95,8 @@ def _write_grades_upload(
             try:
                 written.notes.append(f"{name}: {write(folder / name, lesson, marks, collection)}")
                 written.files.append(folder / name)
+                if marks.waiting:
+                    written.notes.append(f"Blank until marked: {counted(marks.waiting, 'grade')}.")
             except CannotUpload as why:
                 written.notes.append(f"No {name}: {why}")
 
@@ -113,13 +111,13 @@ def _write_feedback_zip(
         for student in sorted(students):
             receipt = collection.receipts.get(student)
             prefix = (receipt.reply if receipt else "") if from_lms else f"{student}_"
-            if prefix:
-                page = class_dir / "feedback" / student / lesson / f"{lesson}.html"
+            page = class_dir / "feedback" / student / lesson / f"{lesson}.html"
+            if prefix and page.exists():
                 archive.writestr(f"{prefix}{lesson}_feedback.html", page.read_bytes())
             else:
                 undeliverable.append(student)
     written.files.append(path)
     if undeliverable:
         written.notes.append(
-            "Not in feedback.zip, as the LMS holds no file to answer: " + ", ".join(undeliverable)
+            "Not in feedback.zip, for want of a file to answer: " + ", ".join(undeliverable)
         )

@@ -13,15 +13,18 @@ class CannotUpload(Exception):
 @dataclass
 class Marks:
     most: float = 0.0
+    waiting: int = 0
     final: dict[str, float] = field(default_factory=dict)
 
     def add(self, result: Result) -> None:
         self.most = result.max_score
+        self.waiting += result.status is Status.NEEDS_MARKING
         if result.status is Status.GRADED and result.score is not None:
             self.final[result.student_id] = result.score
 
-    def scaled(self, student_id: str, most: float) -> str:
+    def scaled(self, student_id: str, most: float, cap: bool = False) -> str:
         """The mark out of `most`; empty for work that is missing, unreadable or partly marked."""
         if student_id not in self.final:
             return ""
-        return figure(self.final[student_id] * most / self.most)
+        mark = self.final[student_id] * most / self.most
+        return figure(min(mark, most) if cap else mark)

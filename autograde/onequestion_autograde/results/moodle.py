@@ -31,7 +31,8 @@ def write_grades(path: Path, lesson: Lesson, marks: Marks, collection: Collectio
                 cell if heading == "feedbackcomments" else as_text(cell)
                 for heading, cell in zip(headings, student.cells)
             ]
-            row[grade] = marks.scaled(key, most)  # Moodle skips an empty grade
+            # It skips a grade that is empty, and one that extra credit takes past the maximum.
+            row[grade] = marks.scaled(key, most, cap=True)
             add_row(row)
     return f"Moodle column {sheet.header[grade]!r}, out of {figure(most)}."
 

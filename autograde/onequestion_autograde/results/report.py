@@ -12,7 +12,7 @@ from onequestion_autograde.intake import Collection
 from onequestion_autograde.records import Answer, Result, Status
 from onequestion_autograde.results.feedback import Outcome, duration, outcome
 from onequestion_autograde.results.outline import Place
-from onequestion_autograde.results.pages import template
+from onequestion_autograde.results.pages import counted, template
 
 MOST_BARS = 25
 
@@ -50,7 +50,7 @@ class Report:
         self.causes: dict[str, list[Person]] = defaultdict(list)
         self.repairs: dict[str, list[Person]] = defaultdict(list)
         self.seeds: dict[str, list[Person]] = defaultdict(list)
-        self.late: list[tuple[Person, str, float]] = []
+        self.late: dict[str, list[Person]] = defaultdict(list)
 
     def add(self, result: Result) -> None:
         person = Person(result.student_id, result.student_name, result.status != Status.MISSING)
@@ -62,9 +62,10 @@ class Report:
                 self.repairs[note].append(person)
         receipt = self.collection.receipts.get(person.id)
         if result.seconds_late > 0:
-            self.late.append((person, f"by {duration(result.seconds_late)}", result.late_penalty))
+            cost = counted(result.late_penalty, "point")
+            self.late[f"By {duration(result.seconds_late)}, costing {cost}."].append(person)
         elif receipt and receipt.late:
-            self.late.append((person, "according to Canvas, which applies its own penalty", 0))
+            self.late["According to Canvas, which applies any penalty itself."].append(person)
         if result.score is None:
             return
         self.seeds[seed_name(result.seed_name)].append(person)

@@ -32,7 +32,7 @@ SLIPS = [
     (r"(?m)^    return (.+)\Z", r"    return round(\1, 2)"),
     (r"(?m)^    return (.+)\Z", r"    print(\1)"),
 ]
-PREFIXES = ("", "", "the_", "my_", "this_", "each_", "_")
+PREFIXES = ("", "", "the_", "my_", "this_")
 
 
 def load(source: str, namespace: dict[str, Any]) -> dict[str, Any]:

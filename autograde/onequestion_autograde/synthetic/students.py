@@ -73,7 +73,7 @@ def plantable(lesson_name: str) -> dict[str, list[str]]:
 def synthetic_class(
     lesson_name: str, count: int, wrong_share: float = 1 / 3, seed: int = 0, written: bool = True
 ) -> Iterator[Synthetic]:
-    """`count` different students, of whom `wrong_share` make mistakes, some commoner than others."""
+    """`count` different students, of whom `wrong_share` make mistakes, common and rare."""
     rng = random.Random(seed)
     problems = {problem.id: problem for problem in lessons()[lesson_name].problems}
     choices = plantable(lesson_name) if wrong_share else {}
