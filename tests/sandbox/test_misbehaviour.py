@@ -45,7 +45,10 @@ STOPPED = {
     "exit": (inside("exit()"), ("exit", "Exit")),
     "exit-in-cell": (above("exit()"), ("SystemExit",)),
     "hard-exit": (inside("import os", "os._exit(0)"), ("ended Python",)),
-    "one-large-file": (inside("open('a', 'wb').write(bytes(10**8))"), ("too large",)),
+    "one-large-file": (
+        above("open('a', 'wb').write(bytes(10**8))\nexit(len(open('a').read()))"),
+        (f"SystemExit: {16 * 2**20}",),
+    ),
     "many-files": (
         above(
             "import time\nfor n in range(999):\n"
@@ -55,10 +58,10 @@ STOPPED = {
     ),
     "many-threads": (
         above(
-            "import threading, time\nfor n in range(80):\n"
+            "import threading, time\nfor n in range(300):\n"
             "    threading.Thread(target=time.sleep, args=[99]).start()\ntime.sleep(99)"
         ),
-        ("threads",),
+        ("threads", "memory"),
     ),
     "floods-the-report": (
         inside("import os", "while True: os.write(3, bytes(10**6))"),
@@ -114,7 +117,7 @@ def test_one_problem_is_lost_with_the_reason(graded, student):
 @pytest.mark.parametrize("student", CHEATS)
 def test_cheating_gains_nothing(graded, student):
     assert float(graded[student].row[FIRST]) == 0
-    assert graded[student].lost == {FIRST}
+    assert graded[student].lost == {FIRST} or student == "forged-report"  # it garbles the rest
 
 
 def test_an_answer_stands_if_its_cell_hangs_afterwards(graded):

@@ -19,7 +19,6 @@ STUB = Notebook(blank=["gini"]).text("gini")
 PLACEHOLDER = "*Double-click here and write your answer.*"
 ESSAY = "Squares weigh the large shares most."
 HUGE = [{"output_type": "stream", "name": "stdout", "text": ["x" * 99 + "\n"] * 200_000}]
-PICTURE = {"sketch.png": {"image/png": "iVBORw0KGgo="}}
 
 # Each earns every automatic point. The text is what the instructor is told, if anything.
 WHOLE = {
@@ -48,6 +47,7 @@ WHOLE = {
     "broken-widgets": (Notebook().update(metadata={"widgets": {"state": 3}}), ""),
     **{f"format-4.{n}": (Notebook().update(nbformat_minor=n), "") for n in range(7)},
     "huge-output": (Notebook().edit("gini", outputs=HUGE), ""),
+    "pasted-picture": (Notebook(**{WRITTEN.id: "![](attachment:a.png)"}), "pictures"),
     "half-a-character": (Notebook(gini=RIGHT + "# \ud83d"), ""),
     "byte-order-mark": ({NAME: str(Notebook()).encode("utf-8-sig")}, ""),
     "utf-16": ({NAME: str(Notebook()).encode("utf-16")}, ""),
@@ -81,7 +81,6 @@ ESSAYS = {
     "essay-copied": Notebook(**written).add(ESSAY, WRITTEN.id, like=WRITTEN.id),
     "essay-as-code": Notebook().edit(WRITTEN.id, source=ESSAY, cell_type="code"),
     "essay-stripped": Notebook(**{WRITTEN.id: ESSAY}).strip(),
-    "essay-with-picture": Notebook().edit(WRITTEN.id, source=ESSAY, attachments=PICTURE),
 }
 OTHERS = {
     "empty": {},
@@ -123,10 +122,6 @@ def test_unreadable_work_has_a_cause_and_no_score(graded, student):
 def test_a_written_answer_is_found(graded, student):
     assert graded[student].texts[WRITTEN.id] == ESSAY
     assert graded[student].status == "needs-marking"
-
-
-def test_a_picture_in_a_written_answer_is_kept(graded, course):
-    assert "iVBORw0KGgo=" in course.path("autograded", "essay-with-picture").read_text()
 
 
 def test_an_empty_folder_is_missing(graded, course):

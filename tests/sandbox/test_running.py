@@ -1,10 +1,13 @@
 """What runs in a student's JupyterLab is graded as it ran there."""
 
+import textwrap
+
 import nbformat
 import pytest
 
 from notebooks import HELPER, RIGHT, USES_HELPER, WRONG, Notebook, grade_all
 from onequestion.exercises import find
+from onequestion.marking.variants import seed_name
 from teaching import LESSON, Class
 
 STUB = Notebook(blank=["gini"]).text("gini")
@@ -32,9 +35,8 @@ TWO_NAMES = f'my_name = "Ada"\nimpurity_ceiling = {find("impurity_ceiling").solu
 
 
 def after(before):
-    """The answer is only defined if the code above it works, whatever it raises."""
-    indented = "".join(f"    {line}\n" for line in before.splitlines())
-    return Notebook(gini=f"try:\n{indented}except Exception:\n    raise ValueError\n{RIGHT}")
+    """An answer that is only defined if the code above it works."""
+    return Notebook(gini="if True:\n" + textwrap.indent(f"{before}\n{RIGHT}", "    "))
 
 
 RIGHT_ANSWERS = {
@@ -89,7 +91,7 @@ RIGHT_ANSWERS = {
         gini=f"assert sqrt(4) == 2\n{RIGHT}", **{IMPORTS: "from math import *"}
     ),
     "answer-in-demonstration": Notebook(gini=STUB, **{DEMONSTRATION: RIGHT}),
-    "slow-demonstration": Notebook(**{IMPORTS: "while True: pass"}),
+    "slow-demonstration": Notebook(gini=RIGHT, **{IMPORTS: "while True: pass"}),
     "helper-file": Notebook(gini="from mine import gini").beside("mine.py", RIGHT),
     "helper-package": Notebook(
         gini="import sys\nsys.path.append('code')\nfrom a.b import *"
@@ -152,6 +154,6 @@ def test_a_demonstration_that_nothing_needs_is_not_run(graded):
 
 
 def test_numbers_are_marked_for_the_name_in_the_notebook(graded):
-    assert graded["friends-numbers"].seed_name == "somebody else"
+    assert graded["friends-numbers"].seed_name == seed_name("Somebody Else")
     assert "basket_impurity" in graded["friends-numbers"].lost
     assert "my_name changes" in graded["name-changed-half-way"].notes

@@ -22,7 +22,7 @@ import numpy.random
 
 from onequestion.exercises import find
 
-from .job import LIBRARIES, MEMORY, Forget, Probe, Report, Run
+from .job import LIBRARIES, MEMORY, Probe, Report, Run
 
 # These may come from grading itself (no keyboard, no network, another order, another set of
 # packages), so the student's own kernel may well have gone on to the cell's next statement.
@@ -44,6 +44,7 @@ class Session:
         if step.cell == self.failed_cell:
             return {}
         code = marshal.loads(step.code)
+        report = {}
         try:
             try:
                 result = eval(code, self.names)
@@ -52,32 +53,36 @@ class Session:
             finally:
                 self.builtins.update(self.pristine)
         except MemoryError:
-            return {"stopped": "memory"}
+            raise
         except BaseException as error:
             if not isinstance(error, CIRCUMSTANTIAL):
                 self.failed_cell = step.cell
-            return {"error": traceback.format_exception_only(error)[-1].strip()[:300]}
-        return {}
+            report["error"] = traceback.format_exception_only(error)[-1].strip()[:300]
+        return report if _has_room(MEMORY // 16) else {"stopped": "memory"}
 
     def probe(self, step: Probe) -> Report:
         name = self.names.get("my_name")
         report: Report = {"name": name[:1000] if isinstance(name, str) else ""}
         if step.problem in self.names:
+            aside = {id: self.names.pop(id) for id in step.without if id in self.names}
             try:
                 answer, cases = self.names[step.problem], pickle.loads(step.cases)
                 report["observations"] = find(step.problem).probe(answer, cases)
             finally:
                 self.builtins.update(self.pristine)
+                self.names.update(aside)
         report["libraries"] = [name for name in LIBRARIES if name in sys.modules]
-        try:
-            bytes(MEMORY // 4)  # only reserved, never touched
-        except MemoryError:
-            report["restart"] = True  # this answer has left too little for the next
+        if not _has_room(MEMORY // 2):
+            report["restart"] = True  # or what this answer holds on to would count against the next
         return report
 
-    def forget(self, step: Forget) -> Report:
-        self.names.pop(step.problem, None)
-        return {}
+
+def _has_room(size: int) -> bool:
+    try:
+        bytes(size)  # only reserved, never touched
+    except MemoryError:
+        return False
+    return True
 
 
 @cache
@@ -92,11 +97,16 @@ def _shell() -> Any:
     """IPython, for the few magics that can define a name. Shell commands do nothing."""
     from IPython.core.interactiveshell import InteractiveShell
     from IPython.utils.text import SList
-    from traitlets.config import Config
 
-    shell: Any = InteractiveShell.instance(
-        user_module=sys.modules["__main__"], config=Config(HistoryManager={"enabled": False})
-    )
+    class Shell(InteractiveShell):
+        def init_profile_dir(self, profile_dir: object) -> None:
+            """Do without one, since no folder can be made here."""
+
+        def init_history(self) -> None:
+            """Keep none."""
+
+    Shell.db = {}  # type: ignore[assignment]
+    shell: Any = Shell.instance(user_module=sys.modules["__main__"])
     shell.system = lambda *_: None
     shell.getoutput = lambda *_, **__: SList()
     return shell
@@ -118,10 +128,9 @@ def main() -> NoReturn:
     numpy.random.seed(0)
 
     session = Session()
-    actions: dict[type, Any] = {Run: session.run, Probe: session.probe, Forget: session.forget}
     for step in steps:
         try:
-            line = json.dumps(actions[type(step)](step))
+            line = json.dumps(session.run(step) if isinstance(step, Run) else session.probe(step))
         except MemoryError:
             line = '{"stopped": "memory"}'
         reports.write(line.encode() + b"\n")

@@ -11,7 +11,7 @@ FILE_SIZE = 16 * MB
 DISK = 64 * MB
 FILES = 1000
 OPEN_FILES = 32
-THREADS = 64
+THREADS = 256
 REPORT_SIZE = 16 * MB
 
 # Slow imports that the warm process takes over once a submission needs them. It is not confined,
@@ -66,16 +66,10 @@ class Probe:
 
     problem: str
     cases: bytes  # pickled once for the whole class
+    without: tuple[str, ...] = ()  # other answers, to be out of sight meanwhile
 
 
-@dataclass(frozen=True)
-class Forget:
-    """Drop an answer that took its process down, so that later ones are marked without it."""
-
-    problem: str
-
-
-Step = Run | Probe | Forget
+Step = Run | Probe
 Report = dict[str, Any]  # one line of JSON for each step; student code can forge any of it
 
 

@@ -35,6 +35,7 @@ class Forks:
     """Forks of a warm process, one at a time. Linux only."""
 
     def __init__(self, scratch: Path, confine: bool, hidden: list[Path]) -> None:
+        self._complaints = ["the warm process ended"]
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._warm = subprocess.Popen(
@@ -61,7 +62,7 @@ class Forks:
             self._ask("end", [])
 
     def _ask(self, request: str, pipes: list[int]) -> bytes:
-        with suppress(ConnectionError):
+        with suppress(OSError):
             socket.send_fds(self._control, [request.encode()], pipes)
             if reply := self._control.recv(64):
                 return reply
@@ -70,8 +71,9 @@ class Forks:
     def close(self) -> str:
         """End the warm process, and return its last complaint."""
         self._control.close()
-        complaints = self._warm.communicate()[1].decode(errors="replace").splitlines()
-        return complaints[-1] if complaints else "its warm process ended"
+        if self._warm.returncode is None:
+            self._complaints += self._warm.communicate()[1].decode(errors="replace").splitlines()
+        return self._complaints[-1]
 
 
 class Interpreters:

@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 from typing import IO
@@ -17,7 +18,7 @@ from typing import IO
 import psutil
 
 from . import job as limits
-from .job import LIBRARIES, MB, CannotConfine, Forget, Job, Probe, Report, Run, Step
+from .job import LIBRARIES, MB, CannotConfine, Job, Probe, Report, Run, Step
 from .processes import Broken, Forks, Interpreters, Process, new_scratch
 
 CAN_FORK = sys.platform == "linux"
@@ -77,8 +78,7 @@ class Runner:
                 reports |= {at: {"stopped": "total"} for at in steps if at not in reports}
                 break
             for at, report in zip(list(steps), self._attempt(job, list(steps.values()), clock)):
-                reports[at] = report
-                step = steps[at]
+                reports[at], step = report, steps[at]
                 if isinstance(step, Probe):
                     self._note_libraries(report.get("libraries"))
                     del steps[at]
@@ -111,9 +111,8 @@ class Runner:
         received: list[Report] = []
         try:
             for name, content in job.files.items():
-                with suppress(OSError):  # a name that this system cannot hold
-                    (self._scratch / name).parent.mkdir(parents=True, exist_ok=True)
-                    (self._scratch / name).write_bytes(content)
+                (self._scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                (self._scratch / name).write_bytes(content)
             with self._processes.start(self._libraries) as process:
                 request = pickle.dumps((steps, job.sources))
                 talk = Thread(target=_talk, args=(process, request, len(steps), received))
@@ -127,6 +126,8 @@ class Runner:
                     done = len(received)
                     if broken := clock.broken_limit(done) or self._too_much_written():
                         return [*received[: min(done, len(steps) - 1)], {"stopped": broken}]
+        except OSError as error:  # such as a full disk, which must not pass for a wrong answer
+            raise Broken(error) from error
         finally:
             clock.stop()
             self._empty_scratch()
@@ -154,12 +155,16 @@ class Runner:
 def _around(steps: dict[int, Step], at: int, fatal: Step) -> dict[int, Step]:
     """The steps to try next, after the one at `at` has taken its process down."""
     if isinstance(fatal, Probe):
-        return dict(sorted({**steps, at: Forget(fatal.problem)}.items()))
-    cell = fatal.cell if isinstance(fatal, Run) else None
+        return {
+            place: replace(step, without=(*step.without, fatal.problem))
+            if isinstance(step, Probe) and step.problem != fatal.problem
+            else step
+            for place, step in steps.items()
+        }
     return {
         place: step
         for place, step in steps.items()
-        if place < at or (place > at and not (isinstance(step, Run) and step.cell == cell))
+        if place < at or isinstance(step, Probe) or step.cell != fatal.cell
     }
 
 

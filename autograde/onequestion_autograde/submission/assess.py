@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -60,18 +60,7 @@ class Assessor:
 
     def assess(self, submission: Submission) -> Assessment:
         repair, files = self._open(submission)
-        best = {
-            j.look.problem: j for j in self._run(top_to_bottom(repair, self._cases), repair, files)
-        }
-        failed = [j.look for j in best.values() if not j.verdict.passed]
-        failed = [look for look in failed if repair.answer_cells(look.problem)]
-        moved = []
-        for plan in second_chances(repair, failed) if failed else ():
-            for judged in self._run(plan, repair, files):
-                if judged.verdict.score > best[judged.look.problem].verdict.score:
-                    best[judged.look.problem] = judged
-                    moved.append(judged.look.problem)
-        repair.note("Marked as retyped further down, or in the order last run", moved)
+        best = self._best_verdicts(repair, files)
 
         problems = self._template.problems
         numbers = [j.name for id, j in best.items() if isinstance(problems[id], Number)]
@@ -80,7 +69,7 @@ class Assessor:
             repair.note("my_name changes part of the way down, and so do the numbers", names)
         names += [seed_name(judged.name) for judged in best.values() if judged.name]
         texts = {
-            id: repair.written[id].source if id in repair.written else _text(best[id].look, repair)
+            id: repair.written[id] if id in repair.written else _text(best[id].look, repair)
             for id in problems
         }
         return Assessment(
@@ -90,6 +79,33 @@ class Assessor:
             next(iter(names), ""),
             tuple(dict.fromkeys(map(storable, repair.notes)))[:20],
         )
+
+    def _best_verdicts(self, repair: Repair, files: dict[str, bytes]) -> dict[str, _Judged]:
+        first = self._run(top_to_bottom(repair, self._cases), repair, files)
+        best = {judged.look.problem: judged for judged in first}
+
+        def failed() -> list[Look]:
+            looks = (judged.look for judged in best.values() if not judged.verdict.passed)
+            return [look for look in looks if repair.answer_cells(look.problem)]
+
+        def retry(plan: Plan, without: Collection[str] = ()) -> list[str]:
+            improved = []
+            for judged in self._run(plan, repair, files, without):
+                if judged.verdict.score > best[judged.look.problem].verdict.score:
+                    best[judged.look.problem] = judged
+                    improved.append(judged.look.problem)
+            return improved
+
+        moved = [id for plan in second_chances(repair, failed()) for id in retry(plan)]
+        repair.note("Marked as retyped further down, or in the order last run", moved)
+
+        # An answer can run out of time, or fail on the class's own inputs, only because it calls
+        # a faulty earlier one. With that one gone, the probe puts the reference in its place.
+        faulty = {look.problem for look in failed()}
+        leaning = [look.problem for look in failed() if look.names & faulty - {look.problem}]
+        if leaning:
+            retry(top_to_bottom(repair, leaning), without=faulty)
+        return best
 
     def _open(self, submission: Submission) -> tuple[Repair, dict[str, bytes]]:
         if not isinstance(submission, Path):
@@ -104,14 +120,17 @@ class Assessor:
         repair.notes += notes
         return repair, beside
 
-    def _run(self, plan: Plan, repair: Repair, files: dict[str, bytes]) -> list[_Judged]:
+    def _run(
+        self, plan: Plan, repair: Repair, files: dict[str, bytes], without: Collection[str] = ()
+    ) -> list[_Judged]:
         lines = [item for item in plan.items if isinstance(item, Line)]
         sources = {repair.parsed(line.placed).filename: line.placed.cell.source for line in lines}
         libraries = frozenset(name for line in lines for name in line.statement.imports)
         steps: list[Step] = []
         for at, item in enumerate(plan.items):
             if isinstance(item, Look):
-                steps.append(self._probes[item.problem])
+                others = tuple(id for id in without if id != item.problem)
+                steps.append(replace(self._probes[item.problem], without=others))
             else:
                 alone = item.borrowed or item.statement.opaque  # its failure stops nothing else
                 steps.append(Run(-1 - at if alone else id(item.placed), item.statement.code))

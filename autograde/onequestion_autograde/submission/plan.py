@@ -184,7 +184,7 @@ def second_chances(repair: Repair, failed: list[Look]) -> Iterator[Plan]:
 
     counts = [placed.cell.count for placed in repair.edited_code]
     ran = [count for count in counts if count is not None]
-    if ran and (ran != sorted(ran) or None in counts):
+    if failed and ran and (ran != sorted(ran) or None in counts):
         # Cells that never ran go first, so that they supply names but overwrite nothing.
         cells = sorted(repair.cells, key=lambda placed: placed.cell.count or 0)
         looks = [(look.problem, _check_of(look.problem, repair, cells)) for look in failed]

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,6 @@ CODE_SIZE = 1 * MB
 CELLS = 2000
 NOTEBOOKS = 50
 NBGRADER_FILES = ("timestamp.txt", "submission_secret.txt")
-PICTURES = ("image/png", "image/jpeg", "image/gif")
 
 
 class Refused(Exception):
@@ -30,7 +29,6 @@ class Cell:
     id: str = ""
     grade_id: str = ""
     count: int | None = None  # when it was last run
-    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -106,20 +104,13 @@ def storable(text: str) -> str:
 
 
 def _cell(raw: Mapping[str, Any]) -> Cell:
-    kind, count, attached = raw.get("cell_type"), raw.get("execution_count"), raw.get("attachments")
-    pictures = {
-        storable(name): {media: data}
-        for name in (attached if isinstance(attached, Mapping) else ())
-        for media in PICTURES
-        if re.fullmatch(r"[A-Za-z0-9+/=\s]+", data := _text(_get(attached, name, media)))
-    }
+    kind, count = raw.get("cell_type"), raw.get("execution_count")
     return Cell(
         kind if kind in ("code", "raw") else "markdown",
         _text(raw.get("source")).replace("\r\n", "\n"),
         _text(raw.get("id") or _get(raw, "metadata", "id")),  # where Colab keeps it
         _text(_get(raw, "metadata", "nbgrader", "grade_id")),
         count if isinstance(count, int) else None,
-        pictures,
     )
 
 

@@ -48,6 +48,8 @@ class Repair:
             for name, slot in template.answers.items()
             if slot.role is Role.WRITTEN
         }
+        pictured = [name for name, text in self.written.items() if "](attachment:" in text]
+        self.note("Written answers have pictures, which only the original file shows", pictured)
 
     def parsed(self, placed: Placed) -> Parsed:
         return parse(placed.cell.source, self._lazy_annotations)
@@ -68,7 +70,7 @@ class Repair:
     def attempts(self) -> list[str]:
         """What was written for each problem, to compare one notebook with another."""
         return [
-            self.written[name].source
+            self.written[name]
             if name in self.written
             else "\n".join(placed.cell.source for placed in self.answer_cells(name))
             for name in self.template.problems
@@ -130,9 +132,14 @@ class Repair:
         damaged = [
             name
             for name, slot in checks.items()
-            if len(self._in[slot]) != 1 or self._in[slot][0].edited
+            if len(self._in[slot]) != 1 or self._in[slot][0].edited or self._is_above_answer(slot)
         ]
-        self.note("Check cells were deleted, copied or edited, and were restored", damaged)
+        self.note("Check cells were deleted, copied, moved or edited, and were restored", damaged)
+
+    def _is_above_answer(self, check: Slot) -> bool:
+        below = self.cells[self.cells.index(self._in[check][0]) :]
+        answers = self._in[self.template.answers.get(check.name)]
+        return bool(answers) and answers[0] in below
 
     def note(self, what: str, names: list[str]) -> None:
         if names:
@@ -147,8 +154,8 @@ class Repair:
                 self.cells.insert(gap.stop if slot.role is Role.CHECK else gap.start, placed)
                 self._in[slot].append(placed)
 
-    def _written(self, slot: Slot) -> Cell:
-        """A written answer with the text cells added next to it. Its source is empty if none."""
+    def _written(self, slot: Slot) -> str:
+        """A written answer with the text cells added next to it. Empty if there is none."""
         parts = list(self._in[slot])
         first = last = self.cells.index(parts[0])
         while first and not self.cells[first - 1].slot:
@@ -162,12 +169,9 @@ class Repair:
         if not any(texts) and question.slot and question.role is Role.PROSE:
             _, asked, added = question.cell.source.partition(question.slot.text)
             texts = [added.strip() if asked else ""]
-        pictures = {name: data for cell in cells for name, data in cell.attachments.items()}
         for placed in beside:
             placed.slot = slot
-        return Cell(
-            "markdown", "\n\n".join(dict.fromkeys(filter(None, texts))), attachments=pictures
-        )
+        return "\n\n".join(dict.fromkeys(filter(None, texts)))
 
     def notebook(self) -> dict[str, Any]:
         """The lesson's cells in the lesson's order, with all of the student's work among them."""
@@ -184,8 +188,8 @@ class Repair:
         cells = added[None]
         for slot in self.template.slots:
             cell = dict(slot.released)
-            if slot.role is Role.WRITTEN and (answer := self.written[slot.name]).source:
-                cell.update(_plain(answer, cell["id"]), metadata=cell["metadata"])
+            if slot.role is Role.WRITTEN:
+                cell["source"] = self.written[slot.name] or slot.text
             elif slot.role in (Role.ANSWER, Role.DEMONSTRATION):
                 cell["source"] = main[slot].cell.source
             cells += [cell, *added[slot]]
@@ -211,6 +215,4 @@ def _plain(cell: Cell, id: str) -> dict[str, Any]:
     }
     if cell.kind == "code":
         plain.update(outputs=[], execution_count=None)
-    elif cell.attachments:
-        plain["attachments"] = cell.attachments
     return plain
