@@ -67,7 +67,9 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
     from jupyter_server.serverapp import flags
 
     # In `--port 8890` the bare word is the option's value; after `--no-browser` it is DIR.
-    folders, passed_on, wants_value = [], [], False
+    folders: list[str] = []
+    passed_on: list[str] = []
+    wants_value = False
     for word in options:
         is_option = word.startswith("-")
         (passed_on if is_option or wants_value else folders).append(word)

@@ -15,7 +15,7 @@ SIGNS = {
     State.NOT_YET: "✕",
     State.NOT_ATTEMPTED: "○",
 }
-HEADINGS = ["Lesson", "Problems", "Points", "Next", "Practice"]
+HEADINGS = ["Lesson", "Problems", "Points", "Next", "Practice answers"]
 LEFT = 'style="text-align:left"'
 
 

@@ -1,7 +1,5 @@
 """A student's first minutes, in real JupyterLab opened by the real command."""
 
-import re
-
 import pytest
 
 from browser import LAUNCHER, chromium_page, jupyter_server
@@ -86,7 +84,7 @@ def test_a_lesson_from_a_wrong_answer_to_a_right_one(page):
 
     notebook(page).get_by_text("Validate", exact=True).click()
     dialog = page.locator(".jp-Dialog")
-    assert reason in dialog.inner_text().replace("`", "")
+    assert reason in " ".join(dialog.inner_text().replace("`", "").split())
     assert "Traceback" not in dialog.inner_text()
     dialog.get_by_role("button", name="OK").click()
 
@@ -107,10 +105,13 @@ def test_practice_from_the_keyboard_reaches_the_progress_table(page):
     menu(page, "Run", "Run All Cells")
     box = page.locator(".oq-practice")
     box.get_by_label("Answer").click()
-    for keys, reply in ("?", "Hint 1 of"), ("-1/8", "You answered -0.125"):
-        page.keyboard.type(keys)
-        page.keyboard.press("Enter")
-        box.get_by_text(reply).wait_for()
+    page.keyboard.type("?\n")
+    box.get_by_text("Hint 1 of").wait_for()
+    page.keyboard.type("-1")
+    box.get_by_role("button", name="Hint").click()  # must not hand in half an answer
+    box.get_by_label("Answer").and_(page.locator(":focus")).wait_for()
+    page.keyboard.type("/8\n")
+    box.get_by_text("You answered -0.125").wait_for()
     box.get_by_role("button", name="Show the working").click()
     box.get_by_placeholder("Press Enter for the next").and_(page.locator(":focus")).wait_for()
     page.keyboard.press("Enter")
@@ -119,4 +120,4 @@ def test_practice_from_the_keyboard_reaches_the_progress_table(page):
     follow_link(page, "00_start_here")
     menu(page, "Run", "Run All Cells")
     cell(page, "share_of-check").get_by_text("how many pieces").wait_for()
-    cell(page, "progress-table").get_by_text(re.compile(r"0 of \d right")).wait_for()
+    cell(page, "progress-table").get_by_text("0 of 2 right").wait_for()

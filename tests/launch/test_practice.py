@@ -1,5 +1,6 @@
 import html
 import shutil
+import threading
 from collections import Counter
 
 import nbformat
@@ -64,10 +65,19 @@ def test_half_an_answer_and_nonsense_are_not_marked():
     session = practice.start(seed=1)
     session.answer.value = "0."  # the box lost focus
     session.buttons["Hint"].click()
+    enter(session, "0.x")
     session.answer.value = "<b>half</b>"
     session.buttons["Check"].click()
     assert "Not marked" in session.feedback.value
     assert progress.read().attempts == []
+
+
+def test_enter_marks_an_answer_typed_before_the_box_lost_focus():
+    session, marked = practice.start(seed=1), threading.Event()
+    session.tally.observe(lambda _: marked.set(), "value")
+    session.answer.value = str(session.idea.solution(session.seed))
+    enter(session)
+    assert marked.wait(60) and "1 of 1" in session.tally.value
 
 
 def test_it_keeps_to_the_lessons_begun():

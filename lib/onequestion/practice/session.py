@@ -1,6 +1,7 @@
 """The practice box: one problem at a time, answered from the keyboard."""
 
 import random
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +18,11 @@ from onequestion.practice import choosing
 from onequestion.practice.arithmetic import evaluate
 
 BEGUN, EVERYTHING = "begun", "all"
+TEXT_DELAY = 0.3  # seconds
+STYLE = """<style>
+.oq-practice .widget-html-content { line-height: 1.5; font-size: var(--jp-content-font-size1) }
+.oq-practice .widget-label { text-align: left; width: 4.5em }
+</style>"""
 NEUTRAL = render.COLOURS[State.NOT_ATTEMPTED]
 UNREAD = "Type a number such as `0.125`, a fraction such as `1/8`, or a sum such as `1 - (1/2)^2`."
 
@@ -60,7 +66,7 @@ class Session:
             description="Practise",
             layout={"width": "34em", "max_width": "98%"},
         )
-        self.question = ipywidgets.Output(layout={"min_height": "7em", "max_width": "56em"})
+        self.question = ipywidgets.Output(layout={"margin": "1em 0 0.5em", "max_width": "56em"})
         self.answer = ipywidgets.Text(
             description="Answer", continuous_update=False, layout=self.menu.layout
         )
@@ -73,11 +79,10 @@ class Session:
         self.buttons = {label: self._button(label, action) for label, action in actions.items()}
         self.feedback, self.hints, self.tally = (ipywidgets.HTML() for _ in range(3))
         row = ipywidgets.HBox(
-            list(self.buttons.values()), layout={"margin": "4px 0 8px 88px", "flex_flow": "wrap"}
+            list(self.buttons.values()), layout={"margin": "4px 0 8px", "flex_flow": "wrap"}
         )
-        self.view = ipywidgets.VBox(
-            [self.menu, self.question, self.answer, row, self.feedback, self.hints, self.tally]
-        ).add_class("oq-practice")
+        parts = [self.menu, self.question, self.answer, row, self.feedback, self.hints, self.tally]
+        self.view = ipywidgets.VBox([*parts, ipywidgets.HTML(STYLE)]).add_class("oq-practice")
 
         self.menu.observe(lambda _: self.next(), "value")
         self.answer.on_msg(self._on_enter)
@@ -107,7 +112,8 @@ class Session:
         else:
             self.entered = True
             if self.answer.value != self.last_text:
-                self._on_text(None)
+                # Text from before a loss of focus: mark it unless newer text is on its way.
+                threading.Timer(TEXT_DELAY, self._on_text, [None]).start()
 
     def _on_text(self, _: object) -> None:
         if self.entered:
