@@ -45,7 +45,7 @@ def submitted(room):
     ("name", "expected"),
     [
         (f"leeann_101_9001_{NOTEBOOK}", f"101/{NOTEBOOK}"),
-        (f"lee_ann_LATE_101_9001_{LESSON}-1.ipynb", f"101/{LESSON}-1.ipynb"),
+        (f"lee_ann_LATE_101_9001_{LESSON}-1.ipynb", f"101/{NOTEBOOK}"),
         ("2024_101_9001_7_8_a.ipynb", "101/7_8_a.ipynb"),
         (f"anon_aB3dE_9001_{NOTEBOOK}", f"anon_aB3dE/{NOTEBOOK}"),
         ("anon_12345_9001_a.ipynb", "anon_12345/a.ipynb"),
@@ -54,9 +54,9 @@ def submitted(room):
         (f"Ann Lee_701_assignsubmission_file/{NOTEBOOK}", f"701/{NOTEBOOK}"),
         ("Ann Lee_701_assignsubmission_file_/work/a.ipynb", "701/a.ipynb"),
         ("Zoë 李_701_assignsubmission_file_x_1_2_a.ipynb", "701/x_1_2_a.ipynb"),
-        ("007.ipynb", "007/007.ipynb"),
-        (f"s1_{LESSON} (1).ipynb", f"s1/s1_{LESSON} (1).ipynb"),
-        (f"{LESSON}_s1.ipynb", f"s1/{LESSON}_s1.ipynb"),
+        ("007.ipynb", f"007/{NOTEBOOK}"),
+        (f"s1_{LESSON} (1).ipynb", f"s1/{NOTEBOOK}"),
+        (f"{LESSON}_s1.ipynb", f"s1/{NOTEBOOK}"),
         (f"s1/{NOTEBOOK}", f"s1/{NOTEBOOK}"),
         (f"s1\\{NOTEBOOK}", f"s1/{NOTEBOOK}"),
         (f"s1/{LESSON}/{NOTEBOOK}", f"s1/{NOTEBOOK}"),
@@ -95,7 +95,7 @@ def test_a_students_zip_is_opened_but_cannot_set_the_time(take, room):
 def test_ids_decide_and_names_do_not(take, room):
     files = ["007.ipynb", "Bo_S20417_final.ipynb", "Cy Po.ipynb", f"{LESSON}-2.ipynb", "notes.txt"]
     found = take(dict.fromkeys(files, "work"), "id,name\n7,Ann\ns20417,Bo\n2,Cy Po\n")
-    assert set(submitted(room)) == {"7/007.ipynb", "s20417/Bo_S20417_final.ipynb"}
+    assert set(submitted(room)) == {f"7/{NOTEBOOK}", f"s20417/{NOTEBOOK}"}
     assert set(found.unmatched) == set(files[2:])
     assert {path.name for path in room.glob("originals/*/unmatched/*/*")} == set(files[2:])
     assert found.students == {"7": "Ann", "s20417": "Bo", "2": "Cy Po"}
@@ -103,7 +103,7 @@ def test_ids_decide_and_names_do_not(take, room):
 
 def test_leading_zeros_tell_two_students_apart(take, room):
     found = take({"007.ipynb": "a", "7.ipynb": "b", "07.ipynb": "c"}, "id\n007\n7\n")
-    assert submitted(room) == {"007/007.ipynb": "a", "7/7.ipynb": "b"}
+    assert submitted(room) == {f"007/{NOTEBOOK}": "a", f"7/{NOTEBOOK}": "b"}
     assert found.unmatched == {"07.ipynb": "it could belong to 007 or 7"}
 
 

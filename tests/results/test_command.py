@@ -144,7 +144,8 @@ def test_scripts_stay_text_in_the_feedback_and_the_report(room):
     work.cell("basket_impurity")["source"] = f"raise ValueError({script('error')!r})"
     work.cell(WRITTEN.id)["source"] = (
         f"Look: {script('written')} ![a](http://example.org/a.png) [b](javascript:alert(1)) "
-        "$\\text{<script>alert(1)</script><img src=x>}$ $\\href{javascript:alert(1)}{c}$ $x^2$ \ud83d"
+        "$\\text{<script>alert(1)</script><img src=x>}$ $\\href{javascript:alert(1)}{c}$ "
+        "$x^2$ \ud83d"
     )
     files = {"s1.ipynb": work.text, "<img src=x onerror=alert(1)>.ipynb": FINAL}
     grade(room, files, f"id,name\ns1,{script('name')}\n")
@@ -160,9 +161,7 @@ def test_scripts_stay_text_in_the_feedback_and_the_report(room):
         assert script(place) in report(room).text
     for page in (feedback, report(room)):
         assert not page.select("script, img, link, iframe, [src], [onerror]")
-        assert all(
-            tag["href"].startswith(("#", "../../feedback/")) for tag in page.select("[href]")
-        )
+        assert all(a["href"].startswith(("#", "../../feedback/")) for a in page.select("[href]"))
 
 
 def link(name):

@@ -121,9 +121,8 @@ def sort(downloads: list[Files], matcher: Matcher) -> Piles:
 
 
 def _unmasked(downloads: list[Files]) -> dict[str, str]:
-    """Canvas id -> the anonymous id under which the same file was marked, and its marks are kept."""
+    """Canvas id -> the anonymous id that the same file had, under which its marks are kept."""
     files = [entry for _, entries in downloads for entry in entries if entry.attachment]
     masks = {entry.attachment: entry.owner for entry in files if entry.anonymous}
-    return {
-        e.owner: masks[e.attachment] for e in files if e.attachment in masks and not e.anonymous
-    }
+    named = (entry for entry in files if not entry.anonymous)
+    return {entry.owner: masks[entry.attachment] for entry in named if entry.attachment in masks}

@@ -31,6 +31,8 @@ def unpack(download: ZipFile, entries: list[Entry], folder: Path) -> list[str]:
                     free_path(folder, name).write_bytes(content)
         except UsageError as error:
             remarks.append(str(error))
+    if remarks:  # an empty folder would say that nothing was handed in
+        free_path(folder, "left out.txt").write_bytes("\n".join(remarks).encode(errors="replace"))
     return remarks
 
 

@@ -14,7 +14,7 @@ from onequestion_autograde.results.pages import figure
 IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")
 TOTAL = re.compile(r"(current|final|override) (score|points|grade)", flags=re.I)
-FILLER = re.compile(r"onequestion|lesson|assignment|homework|hw|lab|notebook|ipynb|week|\d+")
+FILLER = {"onequestion", "lesson", "assignment", "homework", "hw", "lab", "notebook", "week"}
 NOT_OURS_TO_CHANGE = ("ex", "na")  # excused, or not assigned to this student
 
 
@@ -96,8 +96,13 @@ def _column(export: Roster, lesson: Lesson, wanted: str) -> int | None:
 
 def _names(title: str, lesson: Lesson) -> bool:
     """`01_how_mixed`, `HW 3: How mixed?` and `Lesson 1` do; `How mixed: quiz` does not."""
-    count, _, words = lesson.name.partition("_")
-    if re.fullmatch(rf"(onequestion)?lesson0*{int(count)}", plain(title)):
-        return True
-    bare = FILLER.sub("", plain(title))
-    return bare in (FILLER.sub("", plain(words)), FILLER.sub("", plain(lesson.title)))
+    names = (_words(lesson.name), _words(lesson.title))
+    if numbered := re.search(r"lesson(\d+)", re.sub(r"[\s_]", "", title.casefold())):
+        same_number = int(numbered[1]) == int(lesson.name.partition("_")[0])
+        return same_number and _words(title) in (*names, "", "onequestion")
+    return _words(title) in names
+
+
+def _words(title: str) -> str:
+    """A title's letters, without the words that any assignment's title might hold."""
+    return "".join(w for w in re.findall(r"[^\W\d_]+", title.casefold()) if w not in FILLER)
