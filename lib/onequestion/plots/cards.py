@@ -56,7 +56,7 @@ class Card:
     @cached_property
     def outline(self) -> list[tuple[float, float]]:
         """The left and right edges of each level from here down, measured from its middle."""
-        levels = defaultdict(list)
+        levels: dict[int, list[float]] = defaultdict(list)
         for side, child in zip((-1, 1), self.children):
             for depth, edges in enumerate(child.outline):
                 levels[depth] += [edge + side * self.reach for edge in edges]
@@ -92,7 +92,9 @@ class Diagram:
             inner = card.width - 2 * PAD
             edges = x - inner / 2 + inner * np.r_[0, np.cumsum(card.counts)] / sum(card.counts)
             for kind in np.flatnonzero(card.counts):
-                bars[look(kind)[0]].append((edges[kind], y + 21, edges[kind + 1] - edges[kind], 5))
+                bars[look(int(kind))[0]].append(
+                    (edges[kind], y + 21, edges[kind + 1] - edges[kind], 5)
+                )
             _write_card(page, card, x, y)
             below = top + self.tops[depth + 1]
             for side, answer, _ in zip((-1, 1), ("no", "yes"), card.children):
@@ -100,11 +102,12 @@ class Diagram:
                 links += [(x, y + card.height), (x, fork), (end, fork), (end, below), (np.nan,) * 2]
                 write(page, end + 3, below - 9, answer, "left", size=NOTE, colour=MUTED)
         if links:
-            line(page, *np.transpose(links), colour=MUTED, width=1)
+            across, down = np.transpose(links)
+            line(page, across, down, MUTED, 1)
         for (fill, chosen), places in frames.items():
             boxes(page, places, fill, INK if chosen else GREY, 2 if chosen else 1)
-        for colour, places in bars.items():
-            boxes(page, places, colour)
+        for colour, pieces in bars.items():
+            boxes(page, pieces, colour)
 
 
 def _write_card(page: Axes, card: Card, x: float, y: float) -> None:

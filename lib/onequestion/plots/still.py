@@ -21,8 +21,9 @@ class Still:
 
     png: bytes
     description: str
-    css_class: str = ""
     width: int = WIDTH
+    css_class: str = ""
+    css: str = ""
 
     @classmethod
     def of(cls, canvas: FigureCanvasAgg, description: str) -> "Still":
@@ -35,7 +36,7 @@ class Still:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         data = b64encode(self.png).decode()
         html = (
-            f'<div class="oq-still {self.css_class}"><style>{CSS}</style>'
+            f'<div class="oq-still {self.css_class}"><style>{CSS}{self.css}</style>'
             f'<img class="oq-picture" width="{self.width}" alt="A picture, described below." '
             f'style="min-width: {self.width * 3 // 4}px" src="data:image/png;base64,{data}">'
             f'<div class="oq-caption">{escape(self.description)}</div></div>'

@@ -50,11 +50,11 @@ RC: Any = {
 # The kernel cannot know the theme, so the page swaps light for dark and keeps each hue.
 CSS = f"""
 .oq-still {{ overflow-x: auto; }}
-.oq-picture {{ max-width: 100%; height: auto; margin: 0; }}
+.oq-picture {{ max-width: 100%; height: auto; margin: 8px 0 4px; }}
 body[data-jp-theme-light=false] .oq-picture {{
-  filter: invert(0.933) hue-rotate(180deg) brightness(1.25); mix-blend-mode: lighten; }}
-.oq-caption {{ max-width: {WIDTH}px; line-height: 1.5; font-size: var(--jp-content-font-size1);
-  color: var(--jp-content-font-color1); }}
+  filter: invert(0.946) hue-rotate(180deg) brightness(1.25); mix-blend-mode: lighten; }}
+.oq-caption {{ max-width: {WIDTH}px; line-height: 1.5; white-space: pre-line;
+  font-size: var(--jp-content-font-size1); color: var(--jp-content-font-color1); }}
 """
 
 

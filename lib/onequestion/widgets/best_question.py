@@ -12,7 +12,7 @@ from onequestion.plots.phrases import counted, number
 from onequestion.plots.rows import Rows
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import INK, MUTED
-from onequestion.widgets.controls import WHOLE, menu, stops, switch
+from onequestion.widgets.controls import WHOLE, choice, stops, switch
 from onequestion.widgets.picture import Picture
 from onequestion.widgets.yours import Trial, Unusable, Yours, as_number
 
@@ -69,9 +69,9 @@ class ThresholdHunt(Picture):
             "Twelve loans: debt": Hunt(twelve["debt"], twelve["repaid"], 0.5),
         }
         super().__init__(
-            menu("Rows", self.hunts),
-            switch("Reveal the gain curve", False),
+            choice("Rows", self.hunts, width=WHOLE),
             stops("Threshold", [0], width=WHOLE),
+            switch("Reveal the gain curve", False),
             yours=(self.theirs,),
             start="Rows",
         )
@@ -104,7 +104,7 @@ class ThresholdHunt(Picture):
         dots(self.plot, threshold, gain, INK, "D", 10)
         self._paint_theirs(hunt)
 
-        words = f"{hunt.rows.describe(threshold)} The gain is {gain:.3f}. "
+        words = f"{hunt.rows.describe(threshold)}\nThe gain is {gain:.3f}. "
         if self["Reveal the gain curve"]:
             hunt.rows.draw_gains(self.plot, hunt.thresholds, hunt.gains)
             peak = number(hunt.thresholds[hunt.gains.argmax()])

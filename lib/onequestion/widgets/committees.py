@@ -10,7 +10,7 @@ from onequestion.plots.marks import boxes, dots, line
 from onequestion.plots.phrases import counted
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import FAINT, INK, MUTED, RED
-from onequestion.widgets.controls import menu, slider
+from onequestion.widgets.controls import WHOLE, choice, slider
 from onequestion.widgets.held_out import divided_loans
 from onequestion.widgets.picture import Picture
 
@@ -38,8 +38,8 @@ class Committee(Picture):
             wrong = [tree.predict(held_out.X) != held_out.y for tree in trees]
             self.wrong[name] = np.broadcast_to(wrong, (MOST_TREES, len(held_out.y)))
         super().__init__(
-            slider("Trees", 5, MOST_TREES, least=1, step=2, width=280),
-            menu("Each tree gets", RECIPES, 1, width=424),
+            slider("Trees", 5, MOST_TREES, least=1, step=2),
+            choice("Each tree gets", RECIPES, 1, width=WHOLE),
         )
 
     def lay_out(self, figure: Figure) -> None:

@@ -1,39 +1,39 @@
-"""Labelled controls, two to a row."""
+"""Labelled controls, which fill half a row or a whole one."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import ipywidgets
 
-HALF, WHOLE = 350, 704  # pixels
+HALF, WHOLE = "350px", "704px"
 
 
-def slider(
-    label: str, value: int, most: int, least: int = 0, step: int = 1, width: int = HALF
-) -> Any:
-    return ipywidgets.IntSlider(
-        value, least, most, step, description=label, layout={"width": f"{width}px"}
-    )
+def _labelled(label: str, width: str) -> dict[str, Any]:
+    return {"description": label, "tooltip": label, "layout": {"width": width}}
 
 
-def stops(label: str, options: Iterable[Any], index: int = 0, width: int = HALF) -> Any:
+def slider(label: str, value: int, most: int, least: int = 0, step: int = 1) -> Any:
+    return ipywidgets.IntSlider(value, least, most, step, **_labelled(label, HALF))
+
+
+def stops(label: str, options: Iterable[Any], index: int = 0, width: str = HALF) -> Any:
     """A slider over values, or over pairs of a name and a value."""
-    return ipywidgets.SelectionSlider(
-        options=list(options), index=index, description=label, layout={"width": f"{width}px"}
-    )
+    return ipywidgets.SelectionSlider(options=list(options), index=index, **_labelled(label, width))
 
 
-def menu(label: str, options: Iterable[Any], index: int = 0, width: int = HALF) -> Any:
-    return ipywidgets.Dropdown(
-        options=list(options), index=index, description=label, layout={"width": f"{width}px"}
+def choice(label: str, options: Iterable[Any], index: int = 0, width: str = HALF) -> Any:
+    """A row of buttons. In a drop-down menu, JupyterLab would take the keys as its shortcuts."""
+    return ipywidgets.ToggleButtons(
+        options=list(options),
+        index=index,
+        style={"button_width": "auto"},
+        **_labelled(label, width),
     )
 
 
 def switch(label: str, value: bool) -> Any:
-    layout = {"width": "auto", "margin": "2px 2px 2px 122px"}
-    return ipywidgets.Checkbox(value, description=label, indent=False, layout=layout)
+    return ipywidgets.Checkbox(value, **_labelled(label, HALF))
 
 
-def button(label: str, indent: int = 122) -> Any:
-    layout = {"width": "100px", "margin": f"2px 2px 2px {indent}px"}
-    return ipywidgets.Button(description=label, layout=layout)
+def button(label: str) -> Any:
+    return ipywidgets.Button(**_labelled(label, "110px"))

@@ -17,7 +17,7 @@ from onequestion.plots.phrases import counted, number
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import FAINT, INK, PAPER, look, tint
 from onequestion.tree import DecisionTree
-from onequestion.widgets.controls import button, menu, stops, switch
+from onequestion.widgets.controls import WHOLE, button, choice, stops, switch
 from onequestion.widgets.picture import Picture
 
 MOST_CUTS = 5
@@ -27,7 +27,9 @@ GREEDY = "Show the greedy tree"
 class Region:
     """A rectangle of the plot and the rows inside it, cut in two or not."""
 
-    def __init__(self, points: np.ndarray, kinds: np.ndarray, bounds: np.ndarray, size: int):
+    def __init__(
+        self, points: np.ndarray, kinds: np.ndarray, bounds: np.ndarray, size: int
+    ) -> None:
         self.points, self.kinds, self.bounds = points, kinds, bounds
         self.counts = np.bincount(kinds, minlength=size)
         leaders = np.flatnonzero(self.counts == self.counts.max())
@@ -102,13 +104,13 @@ class Cuts(Picture):
     def __init__(self) -> None:
         self.boards = {"Penguins": _penguins(), "XOR": _xor()}
         controls = [
-            menu("Data", self.boards),
-            menu("Leaf", [1]),
-            menu("Column", [("", 0)]),
-            stops("Threshold", [("", None)]),
-            button("Cut"),
-            button("Undo", indent=8),
+            choice("Data", self.boards),
             switch(GREEDY, False),
+            choice("Leaf", [1]),
+            choice("Column", [("", 0)]),
+            stops("Threshold", [("", None)], width=WHOLE),
+            button("Cut"),
+            button("Undo"),
         ]
         super().__init__(*controls, start="Data")
 
@@ -136,7 +138,7 @@ class Cuts(Picture):
             self.offer("Leaf", list(range(1, len(mixed) + 1)), int(np.argmax(mixed)))
         if label not in ("Threshold", GREEDY):
             cuts = splits.candidate_thresholds(self.leaf.points[:, self["Column"]])
-            options = [(number(cut), cut) for cut in cuts] or [("none", None)]
+            options: list[Any] = [(number(cut), cut) for cut in cuts] or [("none", None)]
             self.offer("Threshold", options, len(options) // 4)
 
     def lay_out(self, figure: Figure) -> None:
@@ -153,7 +155,7 @@ class Cuts(Picture):
         diagram = Diagram(self._card(root, list(root.leaves()), chosen))
         diagram.draw(self.page, 338, 28, 380)
 
-        words = f"After {counted(cuts, 'cut')}, your leaves have a weighted impurity of "
+        words = f"After {counted(cuts, 'cut')}, your weighted impurity is "
         words += f"{board.root.impurity():.3f}."
         if cuts or self[GREEDY]:
             their_cuts = counted(max(cuts, 1), "cut")
@@ -167,11 +169,11 @@ class Cuts(Picture):
             return f"{words} Every row of leaf {self['Leaf']} has the same {board.names[column]}."
         ends = chosen.bounds.copy()
         ends[column] = threshold
-        line(self.plot, *ends, colour=INK, width=2, dashes=DASHED, height=POINTERS)
+        line(self.plot, ends[0], ends[1], INK, 2, DASHED, POINTERS)
         others = [leaf for leaf in root.leaves() if leaf is not chosen]
         after = weighted_impurity(leaf.counts for leaf in others + chosen.halves(column, threshold))
         asked = f"{board.names[column]} > {number(threshold)}"
-        return f"{words} The dashed cut, {asked} in leaf {self['Leaf']}, would leave {after:.3f}."
+        return f"{words}\nThe dashed cut, {asked} in leaf {self['Leaf']}, would leave {after:.3f}."
 
     def _paint_regions(self, root: Region, chosen: Region | None) -> None:
         board, leaves = self.board, list(root.leaves())
@@ -189,8 +191,8 @@ class Cuts(Picture):
         left = [min(leaf.bounds[0, 0] + inset[0], leaf.bounds[0].mean()) for leaf in leaves]
         top = [max(leaf.bounds[1, 1] - inset[1], leaf.bounds[1].mean()) for leaf in leaves]
         dots(self.plot, left, top, PAPER, "o", 16, (INK, 0.8), POINTERS)
-        for place, (x, y) in enumerate(zip(left, top), 1):
-            write(self.plot, x, y, str(place), size=11, bold=True)
+        for count, (x, y) in enumerate(zip(left, top), 1):
+            write(self.plot, x, y, str(count), size=11, bold=True)
 
     def _card(self, region: Region, leaves: list[Region], chosen: Region | None) -> Card:
         counts = region.counts.tolist()

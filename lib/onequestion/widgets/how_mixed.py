@@ -58,7 +58,7 @@ class Basket(Picture):
             return "The basket is empty. Nothing in it is mixed, so G = 0."
         self._paint_squares(counts)
         write(self.page, 386, 281, f"grey area left over: {worked.value}", colour=MUTED)
-        return f"The basket holds {contents(counts)}. G = {worked}."
+        return f"The basket holds {contents(counts)}.\nG = {worked}."
 
     def _paint_squares(self, counts: list[int]) -> None:
         boxes(self.square, (0, 0, 1, 1), GREY)

@@ -31,6 +31,13 @@ def group(repaid: int, not_repaid: int) -> list[str]:
     return ["repaid"] * repaid + ["not repaid"] * not_repaid
 
 
+def _label_ways(yes: float, no: float) -> list[int]:
+    """Left (−1) or right (1): outside the curve, unless the two labels would then meet."""
+    if abs(yes - no) < 0.2:
+        return [1, -1] if yes >= no else [-1, 1]
+    return [1 if share >= 0.5 else -1 for share in (yes, no)]
+
+
 class Curves(Picture):
     """One question under three measures. Pass your functions to see them over the curves."""
 
@@ -94,10 +101,8 @@ class Curves(Picture):
             line(ax, [share, share], [after, before], RED, 4)
             dots(ax, shares, heights, BLUE, "s")
             dots(ax, share, before, PAPER, "D", 8, (INK, 1.6))
-            for side, x, y in zip(sides, shares, heights):
-                leftward = x < 0.5 or (x == 0.5 and x < max(shares))  # outside the curve
-                if abs(shares[0] - shares[1]) > 0.08:
-                    write(ax, x, y, side, colour=BLUE, right=-15 if leftward else 15, up=11)
+            for side, x, y, way in zip(sides, shares, heights, _label_ways(*shares)):
+                write(ax, x, y, side, colour=BLUE, right=15 * way, up=11)
             write(ax, 0.5, ax.get_ylim()[1], f"gain {gain:.3f}", bold=True, colour=RED, up=16)
             findings.append(f"{name} from {before:.3f} to {after:.3f}")
         return (

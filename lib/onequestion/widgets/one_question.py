@@ -11,7 +11,7 @@ from onequestion.plots.phrases import counted, number
 from onequestion.plots.rows import Rows
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import GREY, INK, MUTED, PAPER, RED
-from onequestion.widgets.controls import WHOLE, menu, stops, switch
+from onequestion.widgets.controls import WHOLE, choice, stops, switch
 from onequestion.widgets.picture import Picture
 from onequestion.widgets.yours import Trial, Yours
 
@@ -31,7 +31,7 @@ class Question(Picture):
             column: Rows(loans[column], loans["repaid"], loans["application"]) for column in COLUMNS
         }
         super().__init__(
-            menu("Column", COLUMNS),
+            choice("Column", COLUMNS),
             switch("Weight the sides", True),
             stops("Threshold", self._thresholds(COLUMNS[0]), width=WHOLE),
             yours=(self.theirs,),
@@ -81,7 +81,7 @@ class Question(Picture):
             line(self.bars, [0.9, 1], [right, right], MUTED, 1, DOTTED)
         rings(self.bars, 0.97, self.theirs.values([Trial((no, yes), asked, right)]))
 
-        words = f"Is {asked}? No for {counted(len(no), 'row')}, yes for {len(yes)}. "
+        words = f"Is {asked}? No for {counted(len(no), 'row')}, yes for {len(yes)}.\n"
         if weighted:
             return f"{words}Weighted impurity: {working.split_impurity(no, yes)}."
         mean = f"({working.gini(no).value} + {working.gini(yes).value}) / 2 ≈ {after:.3f}"

@@ -17,13 +17,23 @@ from onequestion.plots.style import CSS, RC, WIDTH
 from onequestion.widgets.yours import Yours
 
 LIVE_CSS = """
-.oq-live .widget-label { width: 112px; }
-.oq-live .widget-readout { min-width: 64px; text-align: left; }
-.oq-live .noUi-handle:focus-visible { outline: 2px solid var(--jp-brand-color1);
-  outline-offset: 2px; }
+.oq-live .widget-label { width: 100px; flex-shrink: 0; margin-right: 8px; text-align: right; }
+.oq-live .widget-slider .noUi-handle { border-color: var(--jp-ui-font-color2) !important; }
+.oq-live .widget-readout { min-width: 52px; text-align: left; }
+.oq-live .widget-toggle-buttons { display: flex; }
+.oq-live .widget-toggle-button { margin: 0 4px 2px 0; padding: 0 6px; font-size: 12px; }
+.oq-live .widget-toggle-button.mod-active { background: var(--jp-brand-color1);
+  color: var(--jp-ui-inverse-font-color1); box-shadow: none; }
+.oq-live :not(.widget-button) + .widget-button { margin-left: 110px; }
+.oq-live :focus-visible { outline: 2px solid var(--jp-brand-color1) !important;
+  outline-offset: 1px; }
 .oq-live .widget-html-content { line-height: 1.5; }
-.oq-live .oq-caption { min-height: 4.5em; }
+.oq-live .oq-caption { min-height: 3em; }
 .oq-yours { border-left: 3px solid #B254C2; padding-left: 8px; margin-top: 4px; }
+"""
+# A widget whose kernel has gone leaves "model not found" above its still.
+HIDE_DEAD_WIDGET = """
+.jp-OutputArea-child:has(+ * .oq-stand-in):not(:has(.oq-live)) { display: none; }
 """
 
 # For each cell, the run that last showed pictures there, and those pictures.
@@ -37,6 +47,7 @@ class Picture:
     """
 
     height = 300
+    closed = False
 
     def __init__(self, *controls: Any, yours: tuple[Yours, ...] = (), start: str = "") -> None:
         self.controls = {control.description: control for control in controls}
@@ -82,7 +93,7 @@ class Picture:
         """Act on the control just used. Other controls may be changed here at no extra frame."""
 
     def offer(self, label: str, options: list[Any], index: int = 0) -> None:
-        """Give a menu or slider other values to choose from."""
+        """Give a choice or a slider other values to choose from."""
         control = self.controls[label]
         control.index = 0  # or the page would look up the old position among the new values
         control.options = options
@@ -113,23 +124,24 @@ class Picture:
         for layer in self._layers:
             layer.draw(self._canvas.get_renderer())
         reports = [function.report for function in self.yours if function.given]
-        missing = [function.report for function in self.yours if not function.given]
-        self.description = " ".join([words, *reports, *missing])
+        self.description = "\n".join([words, *reports])
         self._image.value = png(self._canvas)
         self._caption.value = (
-            f'<div class="oq-caption" role="status">{escape(words)}'
+            f'<div class="oq-caption">{escape(words)}'
             + "".join(f'<div class="oq-yours">{escape(report)}</div>' for report in reports)
-            + f'<div style="opacity: 0.7">{" ".join(missing)}</div></div>'
+            + "</div>"
         )
 
     def _ipython_display_(self) -> None:
         # Two outputs, because JupyterLab never falls back from a widget whose kernel has gone.
+        if self.closed:
+            print("This widget was replaced when its cell was run again. Make a new one.")
+            return
         self._replace_earlier_run()
-        view = self.view._repr_mimebundle_()
-        display(
-            {**view, "text/plain": "Run this cell in JupyterLab to use the controls."}, raw=True
-        )
-        display(Still(self.png, self.description, self._still_class))
+        display({**self.view._repr_mimebundle_(), "text/plain": ""}, raw=True)
+        words = f"{self.description}\nThis is a still picture. Run its cell to use the controls."
+        css_class = f"oq-stand-in {self._still_class}"
+        display(Still(self.png, words, css_class=css_class, css=HIDE_DEAD_WIDGET))
 
     def _replace_earlier_run(self) -> None:
         """ipywidgets keeps every widget until it is closed, even when its cell is run again."""
@@ -141,7 +153,7 @@ class Picture:
         run, pictures = _shown.get(cell, (shell.execution_count, []))
         if run != shell.execution_count:
             for picture in pictures:
-                if picture is not self:
+                if picture is not self and not picture.closed:
                     picture.close()
             pictures = []
             gc.collect()  # a figure is full of cycles, and its pixels do not prompt a collection
@@ -153,3 +165,4 @@ class Picture:
             for part in (widget, widget.layout, getattr(widget, "style", widget)):
                 part.close()
         vars(self).clear()  # the notebook's output history still holds this object
+        self.closed = True

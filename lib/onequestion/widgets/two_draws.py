@@ -106,6 +106,7 @@ class Draws(Picture):
 
     def __init__(self, simulate_disagreement: Any = None) -> None:
         self.theirs = Yours("simulate_disagreement", simulate_disagreement)
+        self.theirs.agreement = "lands as near G as chance allows, at this many pairs"
         self.run = 0
         trials = stops("Pairs drawn", [(f"{count:,}", count) for count in TRIALS], 3)
         super().__init__(
@@ -173,5 +174,5 @@ class Draws(Picture):
         for chosen, fill in ((differ, GREY), (~differ, PAPER)):
             boxes(self.page, [(x - 28, 6, 56, 44) for x in middles[chosen]], fill, GREY)
         draw_fruit(self.page, np.r_[middles - 12, middles + 12], 21, pairs.T.ravel(), 20)
-        for x, different in zip(middles, differ):
+        for x, different in zip(middles.tolist(), differ):
             write(self.page, x, 41, "disagree" if different else "agree", size=11)

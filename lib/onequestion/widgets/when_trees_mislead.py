@@ -90,8 +90,8 @@ class Depth(Picture):
         sizes = tree.rows[(tree.depth == depth) | (tree.is_leaf & (tree.depth < depth))]
         training, held_out = (len(part.y) for part in self.parts)
         return (
-            f"With a depth limit of {depth}, the tree has {len(sizes)} leaves, and "
-            f"{(sizes < 5).sum() or 'none'} of them hold fewer than five rows. It is right on "
+            f"With a depth limit of {depth}, the tree has {len(sizes)} leaves, "
+            f"{(sizes < 5).sum() or 'none'} with fewer than five rows.\nIt is right on "
             f"{tree.training[depth]:.1%} of the {training:,} training rows, and on "
             f"{tree.held_out[depth]:.1%} of the {held_out:,} held out."
         )
@@ -116,7 +116,7 @@ class DropARow(Picture):
         self.page = page(figure)
         x = 18 + 24 * np.arange(len(self.table))
         classes(self.page, x, np.full(len(x), 58), self.classes.kinds(self.table["repaid"]), 13)
-        self.places = dict(zip(self.table.index, x))
+        self.places = dict(zip(self.table.index, x.tolist()))
         for name, place in self.places.items():
             write(self.page, place, 40, name)
         key(self.page, 60, 12, self.classes.names)

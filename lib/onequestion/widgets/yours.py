@@ -25,6 +25,8 @@ class Unusable(Exception):
 
 
 def as_number(value: Any) -> float:
+    if getattr(value, "size", None) == 1:  # from NumPy or pandas
+        value = value.item()
     if isinstance(value, str | bytes | bool) or np.ndim(value) or not hasattr(value, "__float__"):
         raise Unusable("a number")
     if not isfinite(value):
@@ -35,10 +37,12 @@ def as_number(value: Any) -> float:
 class Yours:
     """Calls the function, and keeps in `report` one line on how that went."""
 
+    agreement = "agrees with the reference here"
+
     def __init__(self, name: str, function: Any) -> None:
         self.name, self.function = name, function
         self.given = function is not None
-        self.report = f"No {name} of yours is drawn yet."
+        self.report = ""
         self.results: dict[str, tuple[float, str]] = {}
         self._endless = ""
 
@@ -54,7 +58,7 @@ class Yours:
             values.append(value)
             faults.append(fault)
         if self.given:
-            agrees = f"Your {self.name} agrees with the reference here." if values else ""
+            agrees = f"Your {self.name} {self.agreement}." if values else ""
             self.report = next(filter(None, faults), agrees or f"Nothing to ask {self.name} here.")
         return np.array(values)
 

@@ -1,0 +1,203 @@
+"""What each widget says and draws as its controls are used."""
+
+import io
+import itertools
+import re
+
+import ipywidgets
+import numpy as np
+import pytest
+from PIL import Image
+from sklearn.model_selection import train_test_split
+
+from onequestion import DecisionTree, Forest, best_threshold, datasets, gini_gain, widgets
+
+
+def use(picture, *moves):
+    for label, value in moves:
+        picture.controls[label].value = value
+    return picture.description
+
+
+def pixels(picture):
+    return np.asarray(Image.open(io.BytesIO(picture.png)))
+
+
+def operate(control, number):
+    if isinstance(control, ipywidgets.Button):
+        control.click()
+    elif isinstance(control, ipywidgets.Checkbox):
+        control.value = not control.value
+    elif isinstance(control, ipywidgets.IntSlider):
+        values = range(control.min, control.max + 1, control.step)
+        control.value = values[number % len(values)]
+    else:
+        control.index = number % len(control.options)
+
+
+@pytest.fixture(scope="module", params=widgets.__all__)
+def picture(request):
+    return getattr(widgets, request.param)()
+
+
+def test_a_control_changes_the_picture_and_its_words_and_leaves_nothing_behind(picture):
+    sliders = (ipywidgets.IntSlider, ipywidgets.SelectionSlider)
+    control = next(each for each in picture.controls.values() if isinstance(each, sliders))
+    seen = []
+    for number in (1, 2, 1, 2):
+        operate(control, number)
+        seen.append((picture.png, picture.description))
+    assert seen[0][0] != seen[1][0] and seen[0][1] != seen[1][1]
+    assert seen[3] == seen[1]
+    assert pixels(picture).shape == (2 * picture.height, 1440, 4)
+
+
+def test_words_never_collide_or_leave_the_picture(picture):
+    moves = np.random.default_rng(0).integers(1000, size=(40, 2)).tolist()
+    renderer, frames = picture._canvas.get_renderer(), []
+
+    def note(pen, left, bottom, stamp):
+        up, across = np.nonzero(stamp[..., 3])
+        frames[-1].append(
+            (left + across.min(), bottom + up.min(), left + across.max(), bottom + up.max())
+        )
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(renderer, "draw_image", note)
+        for which, number in moves:
+            frames.append([])
+            operate(list(picture.controls.values())[which % len(picture.controls)], number)
+    for words in frames:
+        for left, bottom, right, top in words:
+            assert 0 <= left < right < 1440 and 0 <= bottom < top < 2 * picture.height
+        for a, b in itertools.combinations(words, 2):
+            assert a[2] < b[0] or b[2] < a[0] or a[3] < b[1] or b[3] < a[1], picture.description
+
+
+def test_the_basket_works_the_sum():
+    basket = widgets.basket()
+    assert "2/3" in basket.description
+    assert "5/8" in use(basket, ("Apples", 3), ("Bananas", 3), ("Plums", 6))
+    assert "empty" in use(basket, ("Apples", 0), ("Bananas", 0), ("Plums", 0))
+
+
+def test_the_grey_area_of_the_square_is_the_impurity():
+    basket = widgets.basket()
+    use(basket, ("Apples", 9), ("Bananas", 3), ("Plums", 0))
+    square = pixels(basket)[72:528, 544:1000, :3]
+    assert (square == square[20, -20]).all(axis=2).mean() == pytest.approx(3 / 8, abs=0.01)
+
+
+def test_pairs_are_counted_with_and_without_replacement():
+    pairs = widgets.pairs()
+    assert "70 of the 144" in pairs.description
+    assert "70 of the 132" in use(pairs, ("Put the first back", False))
+    assert "no second draw" in use(pairs, ("Apples", 1), ("Bananas", 0))
+    assert "empty" in use(pairs, ("Apples", 0))
+
+
+def test_draws_close_on_the_formula_and_differ_from_run_to_run():
+    draws, shares = widgets.draws(), set()
+    use(draws, ("Pairs drawn", 10_000))
+    for _ in range(4):
+        draws.controls["Draw again"].click()
+        shares.add(float(re.search(r"disagreed: ([\d.]+),", draws.description)[1]))
+    assert len(shares) > 1
+    assert all(abs(share - 35 / 72) < 0.02 for share in shares)
+    assert "empty" in use(draws, ("Apples", 0), ("Bananas", 0))
+
+
+def test_without_weights_peeling_off_one_row_wins():
+    question = widgets.question()
+    assert "0.424" in question.description
+    assert "29/105" in use(question, ("Threshold", 30))
+    assert "≈ 0.282" in use(question, ("Weight the sides", False))
+    assert "≈ 0.231" in use(question, ("Threshold", 20))
+    assert "debt > 5?" in use(question, ("Column", "debt"))
+
+
+def test_curves_show_what_the_error_rate_misses():
+    curves = widgets.curves()
+    assert "error rate from 0.500 to 0.250, Gini from 0.500 to 0.375" in curves.description
+    words = use(curves, *zip(curves.controls, (200, 400, 200, 0)))
+    assert "error rate from 0.500 to 0.250, Gini from 0.500 to 0.333" in words
+    assert "empty" in use(curves, ("No: repaid", 0))
+
+
+def test_the_hunt_remembers_the_best_try_and_hides_the_answer_until_asked():
+    hunt, loans = widgets.threshold_hunt(), datasets.twelve_loans()
+    use(hunt, ("Rows", "Twelve loans: income"))
+    assert "0.210" not in hunt.description
+    for threshold in hunt.controls["Threshold"].options[::5]:
+        yes = loans["income"] > threshold[1]
+        gain = gini_gain(loans["repaid"][yes], loans["repaid"][~yes])
+        assert f"The gain is {gain:.3f}" in use(hunt, ("Threshold", threshold[1]))
+    assert "best so far is 0.210" in hunt.description
+    threshold, gain = best_threshold(loans["income"], loans["repaid"])
+    assert f"gains {gain:.3f}, at {threshold:g}" in use(hunt, ("Reveal the gain curve", True))
+
+
+def cut(picture, leaf, column, threshold):
+    use(picture, ("Leaf", leaf), ("Column", column), ("Threshold", threshold))
+    picture.controls["Cut"].click()
+
+
+def test_the_greedy_cut_made_by_hand_matches_the_greedy_search_and_can_be_undone():
+    cuts = widgets.cuts()
+    start = use(cuts, ("Column", 1))
+    assert "would leave 0.303" in use(cuts, ("Threshold", 206.5))
+    cuts.controls["Cut"].click()
+    assert "is 0.303. With 1 cut, the greedy search reaches 0.303" in cuts.description
+    for _ in range(2):
+        cuts.controls["Undo"].click()
+    assert cuts.description == start
+    for _ in range(7):
+        cuts.controls["Cut"].click()
+    assert "After 5 cuts" in cuts.description and "no cuts left" in cuts.description
+
+
+def test_on_xor_a_first_cut_that_gains_nothing_beats_the_greedy_search():
+    cuts = widgets.cuts()
+    use(cuts, ("Data", "XOR"))
+    cut(cuts, 1, 0, 0)
+    assert "impurity is 0.500" in cuts.description
+    cut(cuts, 2, 1, 0)
+    cut(cuts, 1, 1, 0)
+    yours, greedy = map(float, re.findall(r"0\.\d{3}", cuts.description)[:2])
+    assert yours == 0 < greedy
+
+
+@pytest.fixture(scope="module")
+def loans():
+    table = datasets.loans().dropna()
+    X, y = table.drop(columns="Status"), table["Status"]
+    return train_test_split(X, y, test_size=0.3, random_state=0)
+
+
+def test_depth_reports_the_tree_that_those_limits_would_grow(loans):
+    X, X_held, y, y_held = loans
+    picture = widgets.depth()
+    for depth, leaf in [(4, 1), (20, 1), (7, 10), (20, 50)]:
+        tree = DecisionTree(max_depth=depth, min_samples_leaf=leaf).fit(X, y)
+        words = use(picture, ("Depth", depth), ("Smallest leaf", leaf))
+        assert f"has {tree.get_n_leaves()} leaves" in words
+        scores = [tree.score(X, y), tree.score(X_held, y_held)]
+        assert re.findall(r"[\d.]+%", words) == [f"{score:.1%}" for score in scores]
+
+
+def test_three_rows_change_the_root():
+    picture = widgets.drop_a_row()
+    changed = [name for name in "ABCDEFGHIJKL" if "changed" in use(picture, ("Leave out", name))]
+    assert changed == ["E", "I", "L"]
+
+
+def test_a_vote_helps_only_when_the_trees_differ(loans):
+    X, X_held, y, y_held = loans
+    picture = widgets.committee()
+    words = use(picture, ("Trees", 25), ("Each tree gets", "the same rows"))
+    alone, together = re.findall(r"[\d.]+%", words)
+    assert alone == together
+    words = use(picture, ("Each tree gets", "a bootstrap sample and random columns"))
+    alone, together = map(float, re.findall(r"([\d.]+)%", words))
+    forest = Forest(25, random_state=0).fit(X, y)
+    assert alone + 3 < together == round(100 * forest.score(X_held, y_held), 1)
