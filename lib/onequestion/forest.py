@@ -71,7 +71,7 @@ class Forest(Classifier):
         votes = np.zeros((data.n_rows, len(data.classes)))
         for tree, how in zip(self.estimators_, self._draws):
             left_out = np.bincount(draw(*how), minlength=data.n_rows) == 0
-            votes[left_out] += tree._shares(data.numbers[:, left_out])
+            votes[left_out] += tree._shares(data.numbers.compress(left_out, axis=1))
         voters = votes.sum(axis=1, keepdims=True)
         judged = voters[:, 0] > 0
         right = votes.argmax(axis=1) == data.labels

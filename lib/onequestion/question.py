@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from onequestion.inputs import is_missing
-from onequestion.tables.columns import Categories, Ordered, as_array
+from onequestion.tables.columns import Categories, Ordered, cells
 from onequestion.tables.reading import Layout, columns_of, pick
 
 QUESTION = np.dtype(
@@ -54,12 +54,6 @@ class Question:
         return f"{name} is {shown(self.category)}"
 
 
-def cells(values: Any) -> list[Any]:
-    """A column's values one by one. Dates stay dates, which `tolist` would make integers."""
-    array = as_array(values)
-    return list(array) if array.dtype.kind in "mM" else array.tolist()
-
-
 def shown(value: Any) -> str:
     """A value as a person would write it."""
     if is_missing(value):
@@ -97,4 +91,4 @@ def readable(stored: np.void, layout: Layout) -> Question | None:
         return Question(column.name, None, gain, category=column.values[int(cut)])
     if isinstance(column, Ordered):
         cut = cells(column.values[int(cut) :][:1])[0]
-    return Question(column.name, cut, gain, missing=missing)
+    return Question(column.name, cut, gain, missing=bool(missing))

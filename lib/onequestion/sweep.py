@@ -85,12 +85,12 @@ class Sweep:
         """
         level, term = self.level, self.criterion.term
         groups, ranks_present, counts = self._tally(ranks)
-        starts = np.searchsorted(groups, np.arange(len(ranks) * len(level)))
-        totals = level.counts.take(groups % len(level), axis=1)
+        starts = np.append(0, np.flatnonzero(groups[1:] != groups[:-1]) + 1)
+        totals = np.tile(level.counts, len(ranks))
         if not categorical:
-            counts[:, starts[1:]] -= totals[:, starts[:-1]]  # each node starts afresh
+            counts[:, starts[1:]] -= totals[:, :-1]  # each node starts afresh
             counts = counts.cumsum(axis=1)
-        rows, rest = counts.sum(axis=0), totals - counts
+        rows, rest = counts.sum(axis=0), totals.take(groups, axis=1) - counts
         scores = self._score(term(counts).sum(0), rows, term(rest).sum(0), rest.sum(axis=0))
         return Swept(scores, ranks_present, rows, starts.reshape(len(ranks), -1))
 
@@ -130,8 +130,9 @@ class Sweep:
         if n_cells * n_classes <= 16 * len(level.rows):
             cells = ranks + self._cells
             cells[1:] += columns[1:] * (n_classes * n_cells)
-            counts = np.bincount(cells.ravel(), minlength=len(ranks) * n_classes * n_cells)
-            counts = counts.reshape(-1, n_classes, n_cells).swapaxes(0, 1).reshape(n_classes, -1)
+            table = np.zeros((len(ranks), n_classes, n_cells), np.int64)
+            np.add.at(table.reshape(-1), cells.ravel(), 1)
+            counts = table.swapaxes(0, 1).reshape(n_classes, -1)
             present = np.flatnonzero(counts.any(axis=0))
             counts = counts.take(present, axis=1)
         else:  # most cells would be empty, so number only the others
@@ -152,8 +153,8 @@ class Sweep:
         level = self.level
         class_bits, rank_bits = (len(level.counts) - 1).bit_length(), self.width.bit_length()
         short = len(level) << (class_bits + rank_bits) <= 2**31
-        nodes = np.arange(len(level), dtype=np.int32 if short else np.int64)
-        keys = level.for_each_row(nodes << (class_bits + rank_bits)) | level.labels
+        nodes = np.arange(len(level)) << (class_bits + rank_bits)
+        keys = level.for_each_row(nodes.astype(np.int32) if short else nodes) | level.labels
         return class_bits, rank_bits, keys
 
     @cached_property

@@ -24,8 +24,9 @@ from onequestion.growing.nodes import Node, Nodes, assemble
 from onequestion.growing.pruning import PruningPath, pruned, pruning_path
 from onequestion.growing.search import search
 from onequestion.inputs import Labels
-from onequestion.question import QUESTION, answers, cells
+from onequestion.question import QUESTION, answers
 from onequestion.sweep import TIE
+from onequestion.tables.columns import cells
 from onequestion.tables.ranks import Ranked
 from onequestion.tables.reading import one_row
 
@@ -69,7 +70,7 @@ class DecisionTree(Classifier):
 
     def cost_complexity_pruning_path(self, X: Any, y: Labels) -> PruningPath:
         """The values of `ccp_alpha` at which a tree grown on these rows would shrink."""
-        whole = DecisionTree(**self.get_params() | {"ccp_alpha": 0.0}).fit(X, y)
+        whole = copy(self).set_params(ccp_alpha=0.0).fit(X, y)
         return pruning_path(whole._nodes)
 
     def get_depth(self) -> int:
@@ -147,11 +148,11 @@ def choose(level: Level, rules: Rules) -> np.ndarray:
 
 def descend(nodes: Nodes, numbers: np.ndarray) -> np.ndarray:
     """The leaf that each row reaches. Every row that is not yet at one takes a step together."""
-    reached = np.zeros(numbers.shape[1], np.intp)
-    rows, asks = np.arange(len(reached)), nodes.asks
-    while (rows := rows[asks[reached[rows]]]).size:
-        here = reached[rows]
+    n_rows, values, asks = numbers.shape[1], numbers.ravel(), nodes.asks
+    rows, here, reached = np.arange(n_rows), np.zeros(n_rows, np.intp), np.zeros(n_rows, np.intp)
+    while (moving := asks.take(here)).any():
+        rows, here = rows.compress(moving), here.compress(moving)
         asked = nodes.questions[0].take(here)
-        yes = answers(asked, numbers[asked["column"], rows])
-        reached[rows] = nodes.children[yes.astype(np.intp), here]
+        yes = answers(asked, values.take(asked["column"] * np.intp(n_rows) + rows))
+        reached[rows] = here = nodes.children.take(here + yes * len(asks))
     return reached

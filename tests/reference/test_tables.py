@@ -73,7 +73,7 @@ def test_new_dates_fall_on_the_side_that_the_question_says():
     assert str(tree.root_.question) == "day > 2024-01-02"
     later = [date(1999, 1, 1), pd.Timestamp("2024-01-02 00:00:01"), date(2050, 1, 1)]
     assert tree.predict({"day": later}).tolist() == ["a", "b", "b"]
-    for wrong in [3], ["2024-01-01"], [timedelta(1)]:
+    for wrong in [3], ["2024-01-01"], [timedelta(1)], [pd.Timestamp(0, tz="UTC")]:
         with pytest.raises(ValueError, match="'day'"):
             tree.predict({"day": wrong})
 
@@ -94,7 +94,7 @@ def test_columns_are_matched_by_name(penguins):
 
 def test_values_never_met_in_training():
     tree = DecisionTree().fit({"colour": ["red", "red", "blue", "green"]}, "aabb")
-    assert tree.predict({"colour": ["mauve", None, "red"]}).tolist() == ["b", "b", "a"]
+    assert tree.predict({"colour": ["mauve", None, " RED"]}).tolist() == ["b", "b", "a"]
     for labels in "abbb", "bbba":
         assert DecisionTree().fit({"x": [1, 2, 3, 4]}, labels).predict({"x": [None]}) == ["b"]
 
@@ -120,6 +120,8 @@ def read(*cells):
         (read("12 kg", "6.5 kg", "7 kg"), "'price' holds numbers as text"),
         (read("01/02/2024", "02/02/2024", "03/02/2024"), "'price' holds dates as text"),
         (np.array([[1, "a"], [2, "b"], [3, "a"]]), "Column 0 holds numbers as text"),
+        (read("low", "Low ", "high"), "'price' has both 'Low ' and 'low'"),
+        (read("caf\xe9", "cafe\u0301", "tea"), "'price' has both"),
         ({"price": [1, "two", 3]}, "'price' must be all numbers, all text"),
         ({"price": [[1], [2], [3]]}, "'price' must have one value in each cell"),
         ({"price": np.array([1j, 2j, 3j])}, "'price' must be all numbers"),
@@ -148,6 +150,7 @@ def test_declared_categories_are_believed():
         ([0, 1], "3 rows but 2 labels"),
         (pd.array([0, 1, None]), "missing at position 2"),
         ([0, "1", 1], "mix types"),
+        (pd.Series(["good", "bad", "Good"]), "both 'Good' and 'good'"),
         ([0.5, 1.25, 3.0], "measurement"),
         (np.zeros((3, 2)), "one column"),
     ],

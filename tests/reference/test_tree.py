@@ -58,7 +58,7 @@ def test_a_prediction_is_explained_as_the_questions_asked(twelve):
         assert str(tree.explain(row)).splitlines() == [
             "income > 30? Yes (it is 45).",
             "debt > 27? No (it is 12).",
-            "Predict yes, the label of 6 of the 6 training rows here.",
+            "Predict yes, the label of all 6 training rows in this leaf.",
         ]
     assert "Yes (it is missing)" in str(tree.explain([None, 1, 1, "no"]))
     with pytest.raises(ValueError, match="one row, not 12"):

@@ -34,8 +34,11 @@ class Explanation:
             for question, value, answer in self.steps
         ]
         agree, rows = self.leaf.counts[self.prediction], self.leaf.rows
-        evidence = f"{agree} of the {rows} training rows" if rows > 1 else "the one training row"
-        return "\n".join([*lines, f"Predict {self.prediction}, the label of {evidence} here."])
+        some = "all" if agree == rows else f"{agree} of the"
+        evidence = f"{some} {rows} training rows" if rows > 1 else "the one training row"
+        return "\n".join(
+            [*lines, f"Predict {self.prediction}, the label of {evidence} in this leaf."]
+        )
 
 
 def outline(root: Node) -> str:

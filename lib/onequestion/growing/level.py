@@ -41,7 +41,7 @@ class Level:
     def ranks(self, orderings: np.ndarray) -> np.ndarray:
         """The rows' ranks [choice, row] in each node's chosen orderings [choice, node]."""
         table = self.data.ranks
-        if 8 * len(self.rows) > table.shape[1] and (orderings == orderings[:, :1]).all():
+        if 8 * len(self.rows) > self.data.n_rows and (orderings == orderings[:, :1]).all():
             return table[orderings[:, 0]].take(self.rows, axis=1)
         positions = self.for_each_row(orderings * np.intp(self.data.n_rows))
         positions += self.rows
@@ -52,7 +52,9 @@ class Level:
         if keep.all():
             return self
         return Level(
-            self.data, self.rows[self.for_each_row(keep)], self.counts.compress(keep, axis=1)
+            self.data,
+            self.rows.compress(self.for_each_row(keep)),
+            self.counts.compress(keep, axis=1),
         )
 
     def divided(self, questions: np.ndarray) -> "Level":

@@ -49,7 +49,7 @@ class Nodes:
         position[kept] = np.arange(len(kept))
         arrays = self.counts, self.impurity, self.depth, self.questions
         counts, impurity, depth, questions = (array.take(kept, axis=-1) for array in arrays)
-        children = position[self.children[:, kept]]
+        children = position.take(self.children.take(kept, axis=1))
         return Nodes(self.layout, self.classes, counts, impurity, depth, questions, children)
 
 

@@ -9,7 +9,9 @@ from onequestion.sweep import TIE, Gaps, Sweep
 from onequestion.tables.ranks import blocks
 
 CATEGORIES = 2
-CELLS_PER_ROW = 4  # up to this size, a table of counts beats sorting the rows
+# Measured costs, in units of one cell of a table of counts: sorting and moving a row, and
+# scoring a distinct value.
+ROW_COST, VALUE_COST = 8, 6
 
 
 def search(
@@ -74,25 +76,25 @@ def _sweep(
         for count in np.flatnonzero(np.bincount(per_node)[1:]) + 1:
             alike = per_node == count
             nodes = np.flatnonzero(alike)
-            choices = pairs.T[nodes].nonzero()[1].reshape(-1, count).T
-            part, chosen = level.only(alike), orderings[choices, nodes]
+            choices = pairs.take(nodes, axis=1).T.nonzero()[1].reshape(-1, count).T.copy()
+            places = choices * len(level) + nodes
+            part, chosen = level.only(alike), orderings.take(places)
             sweep = Sweep(part, criterion, min_leaf, int(data.widths[chosen].max()))
-            for block in blocks(count, len(part.rows)):
+            for block in blocks(len(chosen), len(part.rows)):
                 ranks = part.ranks(chosen[block])
                 swept = (
                     sweep.value_by_value(ranks, way == CATEGORIES)
                     if way
                     else sweep.row_by_row(ranks)
                 )
-                at = choices[block] * len(level) + nodes
                 for whole, piece in zip(gaps, sweep.best(swept)):
-                    whole.reshape(-1)[at] = piece
+                    whole.reshape(-1)[places[block]] = piece
     return gaps
 
 
 def _has_few_values(level: Level, orderings: np.ndarray) -> np.ndarray:
     """For each [choice, node], whether its table of counts would be small beside its rows."""
     widths = level.data.widths[orderings]
-    affordable = CELLS_PER_ROW * level.sizes / len(level.counts)
+    affordable = level.sizes * ROW_COST / (VALUE_COST + len(level.counts))
     narrow = widths <= affordable @ level.sizes / len(level.rows)  # in a typical row's node
     return narrow & (affordable >= widths.max(where=narrow, initial=0))

@@ -1,25 +1,21 @@
 """The three kinds of column. Each turns its values into floats, with NaN for missing."""
 
-import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from onequestion.inputs import is_missing
+from onequestion.tables.text import plain, refuse_false_categories
 
 LARGEST_EXACT = 2**53  # floats skip whole numbers beyond this
 NUMBER = (Real, Decimal, np.bool_)
 MOMENT = (date, time, timedelta, np.datetime64, np.timedelta64)
-NUMBER_AS_TEXT = re.compile(  # with a sign, a currency, separators, an exponent or a unit
-    r"[-+−(]?[$£€¥]?\s?-?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?([-%$£€¥)]|\s[A-Za-z]{1,3})?"
-)
-DATE_AS_TEXT = re.compile(r"\d{1,4}[-/.](\d\d?|[A-Za-z]{3})[-/.]\d{1,4}([ T]\d.*)?")
-IF_CATEGORIES = 'If they really are categories, say so with .astype("category").'
 
 
 @dataclass(frozen=True)
@@ -48,13 +44,11 @@ class Ordered:
     def numbers(self, values: Any) -> np.ndarray:
         known, present = _without_missing(as_array(values))
         try:
-            if self.values.dtype.kind in "mM" and not first_other(present, MOMENT):
-                exact = present if present.dtype != object else [_moment(v) for v in present]
-                present = np.asarray(exact) if len(exact) else self.values[:0]
+            if self.values.dtype.kind in "mM":
+                if present.dtype.kind not in "mM":
+                    present = np.array([*map(_moment, present)]) if known.any() else self.values[:0]
             elif present.dtype != self.values.dtype:
-                if self.values.dtype.kind in "mM":
-                    raise TypeError("these are not dates or durations")
-                present = present.astype(object)  # Python compares unlike numbers exactly
+                present = as_array(cells(present))  # Python compares unlike numbers exactly
             return _with_missing(known, np.searchsorted(self.values, present))
         except TypeError as error:
             raise ValueError(
@@ -73,14 +67,21 @@ class Categories:
     def numbers(self, values: Any) -> np.ndarray:
         values = as_array(values).tolist()
         codes: dict[Hashable, float] = {value: code for code, value in enumerate(self.values)}
-        text = bool(self.values) and all(isinstance(value, str) for value in self.values)
         for value in _distinct(self.name, values) - codes.keys():
-            if text and not isinstance(value, str) and not is_missing(value):
-                raise ValueError(
-                    f"Column {self.name!r} held text in training, but now has {value!r}."
-                )
-            codes[value] = np.nan if is_missing(value) else -1
+            codes[value] = np.nan if is_missing(value) else self._unseen(value)
         return np.fromiter(map(codes.__getitem__, values), float, len(values))
+
+    def _unseen(self, value: Hashable) -> int:
+        if self.values and isinstance(value, str) != bool(self._spellings):
+            held = "text" if self._spellings else "no text"
+            raise ValueError(
+                f"Column {self.name!r} held {held} in training, but now has {value!r}."
+            )
+        return self._spellings.get(plain(str(value)), -1)
+
+    @cached_property
+    def _spellings(self) -> dict[str, int]:
+        return {plain(v): code for code, v in enumerate(self.values) if isinstance(v, str)}
 
 
 Column = Numbers | Ordered | Categories
@@ -88,7 +89,7 @@ Column = Numbers | Ordered | Categories
 
 def kind_of(name: Hashable, values: Any) -> Column:
     """What kind of column this is, or an error that says why a tree cannot learn from it."""
-    declared = getattr(getattr(values, "dtype", None), "name", "") == "category"
+    declared = is_declared(values)
     values = as_array(values)
     if declared:
         return _categories(name, _present(name, values))
@@ -99,7 +100,8 @@ def kind_of(name: Hashable, values: Any) -> Column:
         return Ordered(name, distinct) if len(distinct) else Categories(name, ())
     present = _present(name, values)
     if not first_other(present, str):
-        _refuse_false_categories(name, present, values)
+        rows = sum(isinstance(value, str) for value in values.tolist())
+        refuse_false_categories(f"Column {name!r}", present, rows)
         return _categories(name, present)
     if not first_other(present, NUMBER):
         small = all(isinstance(v, float) or abs(v) < LARGEST_EXACT for v in present)
@@ -113,6 +115,11 @@ def kind_of(name: Hashable, values: Any) -> Column:
         raise _mixture(name, present) from None
 
 
+def is_declared(values: Any) -> bool:
+    """Whether the owner of this column has said that it holds categories."""
+    return getattr(getattr(values, "dtype", None), "name", "") == "category"
+
+
 def as_array(values: Any) -> np.ndarray:
     """One column as an array, without turning numbers into text or rounding large ones."""
     if isinstance(values, list):
@@ -124,31 +131,17 @@ def as_array(values: Any) -> np.ndarray:
     return np.asarray(values.astype(object))  # one of pandas' own types
 
 
+def cells(values: Any) -> list[Any]:
+    """A column's values one by one. Dates stay dates, which `tolist` would make integers."""
+    array = as_array(values)
+    return list(array) if array.dtype.kind in "mM" else array.tolist()
+
+
 def floats_hold(values: np.ndarray) -> bool:
     """Whether an array is of numbers that all survive becoming floats."""
     if values.dtype.kind in "iu" and values.size:
         return bool(int(values.min()) > -LARGEST_EXACT and int(values.max()) < LARGEST_EXACT)
     return values.dtype.kind in "biuf" and values.dtype.itemsize <= 8
-
-
-def _refuse_false_categories(name: Hashable, texts: list[str], values: np.ndarray) -> None:
-    for pattern, what, remedy in [
-        (DATE_AS_TEXT, "dates", "pandas.to_datetime"),
-        (NUMBER_AS_TEXT, "numbers", "pandas.to_numeric, or read_csv's decimal and thousands"),
-    ]:
-        alike = {text for text in texts if pattern.fullmatch(text.strip())}
-        if alike and 2 * len(alike) >= len(texts):
-            odd = sorted(set(texts) - alike)
-            cause = f", perhaps because of {odd[0]!r} (see read_csv's na_values)" if odd else ""
-            raise ValueError(
-                f"Column {name!r} holds {what} as text, such as {max(alike)!r}{cause}. "
-                f"Convert it with {remedy}. {IF_CATEGORIES}"
-            )
-    if len(texts) >= 10 and len(texts) > 0.9 * sum(isinstance(v, str) for v in values.tolist()):
-        raise ValueError(
-            f"Column {name!r} has different text in nearly every row, like a name or an id, so "
-            f"it says nothing about new rows. Drop it, or make it the index. {IF_CATEGORIES}"
-        )
 
 
 def _categories(name: Hashable, present: list[Any]) -> Categories:
@@ -183,6 +176,8 @@ def first_other(values: Any, kinds: Any) -> str:
 
 
 def _moment(value: Any) -> Any:
+    if not isinstance(value, MOMENT) or isinstance(value, time) or getattr(value, "tzinfo", None):
+        raise TypeError("NumPy has no such date or duration")
     if hasattr(value, "to_numpy"):
         return value.to_numpy()
     return np.timedelta64(value) if isinstance(value, timedelta) else np.datetime64(value)

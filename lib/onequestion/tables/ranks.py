@@ -59,7 +59,7 @@ def _rank(columns: np.ndarray, ranks: np.ndarray) -> list[np.ndarray]:
     ordered = np.sort(columns)
     new = np.ones(ordered.shape, bool)
     new[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) & (ordered[:, :-1] == ordered[:, :-1])
-    values = [column[is_new] for column, is_new in zip(ordered, new)]
+    values = [column.compress(is_new) for column, is_new in zip(ordered, new)]
     if columns.shape[1] < 2000 or not all(map(_look_up, columns, values, ranks)):
         order = columns.argsort() + np.arange(0, columns.size, columns.shape[1])[:, None]
         ranks.reshape(-1)[order] = new.cumsum(axis=1, dtype=ranks.dtype) - 1

@@ -16,8 +16,10 @@ from onequestion.tables.columns import (
     as_array,
     first_other,
     floats_hold,
+    is_declared,
     kind_of,
 )
+from onequestion.tables.text import refuse_two_spellings
 
 MOST_CLASSES = 1000
 
@@ -46,8 +48,12 @@ class Layout:
 def read_table(X: Any) -> tuple[Layout, np.ndarray]:
     """A training table's layout, and its values as floats, indexed [column, row]."""
     given, named = columns_of(X)
-    if not given or not len(next(iter(given.values()))):
-        raise ValueError("X is empty: there must be at least one row and one column.")
+    if not given:
+        raise ValueError(
+            "X is empty: it has no columns. If it is from a file, check the separator."
+        )
+    if not len(next(iter(given.values()))):
+        raise ValueError("X is empty: it has no rows.")
     if type(X) is np.ndarray and floats_hold(X):  # nothing to decide, and no need for a copy
         return Layout(tuple(map(Numbers, given)), named), X.T.astype(float, copy=False)
     columns = tuple(kind_of(name, values) for name, values in given.items())
@@ -126,6 +132,8 @@ def read_labels(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
         codes = np.searchsorted(classes, y)
     else:
         classes, codes = _read_any_labels(label_list(y))
+        if hasattr(y, "dtype") and not is_declared(y):  # read from a file, not typed as a list
+            refuse_two_spellings("The label column", classes)
     if len(codes) != rows:
         raise ValueError(f"There are {rows} rows but {len(codes)} labels. Each row needs one.")
     if len(classes) > MOST_CLASSES:
@@ -148,7 +156,9 @@ def _read_any_labels(labels: list[Any]) -> tuple[np.ndarray, np.ndarray]:
             raise ValueError(f"The labels must be classes, but {label} looks like a measurement.")
     code = {label: position for position, label in enumerate(classes)}
     codes = np.fromiter(map(code.__getitem__, labels), np.intp, len(labels))
-    numeric = all(isinstance(c, int | float | np.number) and abs(c) < 2**63 for c in classes)
+    numeric = all(
+        isinstance(c, int | float | np.number) and -(2**63) < int(c) < 2**63 for c in classes
+    )
     return np.array(classes) if numeric else as_array(classes), codes
 
 
