@@ -68,9 +68,9 @@ IGNORES_ARGUMENTS = Finding(
 )
 CHANGED = Finding(
     "changed_argument",
-    "Your function changes a list that it was given, so the caller's data is different "
-    "afterwards. Methods such as `sort`, `append` and `pop`, and `+=` on a list, work in place. "
-    "Work on a new list.",
+    "Your function changes a list or dictionary that it was given, so the caller's data is "
+    "different afterwards. Methods such as `sort`, `append` and `pop`, `+=` on a list and "
+    "assigning to an item all work in place. Build a new one.",
     minor=True,
 )
 STATE = Finding(

@@ -183,6 +183,9 @@ def _example(trial: Trial, i: int, got: Any) -> str:
     want = trial.wanted[i]
     if trial.same(i, got, want):
         return f"{_call(trial, i)} {_outcome(got)}."
+    if trial.spec.expects:
+        expected = trial.spec.expects(*trial.cases[i])
+        return f"{_call(trial, i)} {_outcome(got)}; it should return {expected}."
     digits = next(
         (n for n in range(3, 9) if show(got, n).rstrip("0") != show(want, n).rstrip("0")), 3
     )

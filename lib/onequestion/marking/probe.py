@@ -16,6 +16,7 @@ from onequestion.marking.values import MAX_TEXT, encode, fresh
 
 LIBRARIES = ("onequestion", "sklearn", "scipy")
 WHOLE_ANSWERS = ("onequestion.exercises", "sklearn.tree", "sklearn.ensemble")
+TOO_COSTLY_TO_REPEAT = ("EndlessLoop", "MemoryError", "RecursionError")
 MAX_WORDS = 300
 
 
@@ -52,7 +53,7 @@ def observe(spec: Spec, answer: Function, cases: list[Case]) -> list[dict[str, A
     with _no_keyboard():
         for case in cases + [cases[i] for i in repeated(cases)]:
             calls.append(_observe_one(spec, answer, case))
-            if calls[-1].get("error", {}).get("type") in ("EndlessLoop", "MemoryError"):
+            if calls[-1].get("error", {}).get("type") in TOO_COSTLY_TO_REPEAT:
                 break
     return calls
 

@@ -91,6 +91,7 @@ class Spec(Problem):
     working: Callable[..., object] | None = None
     meaning: Callable[..., Any] | None = None
     margin: Callable[..., float] | None = None
+    expects: Callable[..., str] | None = None
     forbids: Sequence[str] = ()
     steps: int = guard.STEPS
     mistakes: dict[str, Mistake] = field(default_factory=dict, init=False)
