@@ -1,10 +1,13 @@
 """Whose files are whose, and that none is lost on the way to submitted/."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from downloads import zipped
 from onequestion_autograde.errors import UsageError
 from onequestion_autograde.intake import collect
+from onequestion_autograde.intake.archive import inner_files
 
 LESSON = "01_how_mixed"
 NOTEBOOK = f"{LESSON}.ipynb"
@@ -155,3 +158,17 @@ def test_anonymous_work_keeps_its_folder_when_names_are_revealed(take, room):
     assert submitted(room) == {"anon_aB3dE/a.ipynb": "work", "102/a.ipynb": "new"}
     assert {key: s.id for key, s in found.people.items()} == {"anon_aB3dE": "101", "102": "102"}
     assert found.receipts["anon_aB3dE"].reply == "lee_101_9001_"
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 10_000), st.integers(0, 255)), min_size=1, max_size=4))
+def test_a_damaged_zip_is_read_or_refused_but_never_crashes(changes):
+    content = bytearray(zipped({"a.ipynb": "work " * 9, "b/é.ipynb": "more"}))
+    for position, byte in changes:
+        content[position % len(content)] = byte
+    try:
+        files = inner_files(bytes(content), "work.zip")
+    except UsageError as error:
+        assert str(error)
+    else:
+        assert {text for _, text in files} <= {b"work " * 9, b"more"}

@@ -2,23 +2,25 @@
 
 import io
 import re
+import shutil
 import stat
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from onequestion_autograde.errors import UsageError
 
 MEGABYTE = 1_000_000
 MOST_FILES = 100_000
+MOST_FILES_EACH = 500
 LARGEST_SUBMISSION = 100 * MEGABYTE
 LARGEST_DOWNLOAD = 20_000 * MEGABYTE
 MOST_SWELLING = 200  # notebooks unpack to 5 to 20 times their zipped size
 
 CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-DAMAGED = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+DAMAGED = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError)
 
 
 def path_of(member: ZipInfo) -> PurePosixPath:
@@ -34,7 +36,7 @@ def is_clutter(parts: tuple[str, ...]) -> bool:
 def open_zip(file: Path | IO[bytes], label: str) -> ZipFile:
     try:
         return ZipFile(file)
-    except (*DAMAGED, UnicodeDecodeError) as error:
+    except DAMAGED as error:
         raise UsageError(f"{label} is not a readable zip file ({error}).") from error
 
 
@@ -62,15 +64,11 @@ def _check_size(label: str, sizes: dict[str, int], limit: int) -> None:
     if len(sizes) > MOST_FILES:
         raise UsageError(f"{label} was refused: it holds more than {MOST_FILES:,} files.")
     if sum(sizes.values()) > limit:
-        raise UsageError(f"{label} was refused: {too_large(sizes, limit)}")
-
-
-def too_large(sizes: dict[str, int], limit: int) -> str:
-    largest = max(sizes, key=sizes.__getitem__)
-    return (
-        f"it unpacks to more than {limit // MEGABYTE:,} MB "
-        f"({largest!r} alone is {sizes[largest] // MEGABYTE:,} MB)."
-    )
+        largest = max(sizes, key=sizes.__getitem__)
+        raise UsageError(
+            f"{label} was refused: it unpacks to more than {limit // MEGABYTE:,} MB "
+            f"({largest!r} alone is {sizes[largest] // MEGABYTE:,} MB)."
+        )
 
 
 def pack(source: Path, target: Path, skip: Path) -> None:
@@ -82,8 +80,7 @@ def pack(source: Path, target: Path, skip: Path) -> None:
     with ZipFile(target, "w") as archive:
         for name, path in paths.items():
             with path.open("rb") as file, archive.open(ZipInfo(name), "w", force_zip64=True) as out:
-                while block := file.read(MEGABYTE):
-                    out.write(block)
+                shutil.copyfileobj(file, out)
 
 
 def _walk(path: Path, skip: Path) -> Iterator[Path]:
@@ -99,6 +96,8 @@ def _walk(path: Path, skip: Path) -> Iterator[Path]:
 
 
 def read(archive: ZipFile, member: ZipInfo) -> bytes:
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others cannot be read in bounds
+        raise UsageError(f"{path_of(member).name!r} is compressed in an unusual way. Zip it again.")
     try:
         with archive.open(member) as file:
             return file.read(member.file_size + 1)  # a bounded read, in case the stated size lies
@@ -111,4 +110,6 @@ def inner_files(content: bytes, label: str) -> list[tuple[str, bytes]]:
     with open_zip(io.BytesIO(content), label) as archive:
         files = members(archive, label)
         _check_size(label, {file.filename: file.file_size for file in files}, LARGEST_SUBMISSION)
+        if len(files) > MOST_FILES_EACH:  # a whole environment, zipped along with the work
+            files = [file for file in files if file.filename.endswith(".ipynb")][:MOST_FILES_EACH]
         return [(path_of(file).name, read(archive, file)) for file in files]

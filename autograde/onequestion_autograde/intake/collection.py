@@ -195,7 +195,7 @@ def _digest(files: list[Entry]) -> str:
 def _set_aside(piles: Piles, folder: Path) -> list[str]:
     """Unpack the files that match nobody where the instructor can open them, and list them."""
     for path, (download, files) in piles.strays.items():
-        if not (home := folder / folder_name(path)).exists():
+        if not (home := folder / f"{folder_name(path)}-{_digest(files)[:6]}").exists():
             unpack(download, files, home)
     lines = [f"  {path!r}: {why}" for path, why in piles.reasons.items()]
     if len(lines) > LISTED:

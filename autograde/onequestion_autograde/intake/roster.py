@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from onequestion_autograde.errors import UsageError
 from onequestion_autograde.intake.layouts import System
 
@@ -69,6 +67,8 @@ def maximum_column(rows: list[list[str]] | list[tuple[str, ...]]) -> int | None:
 
 
 def read_roster(path: Path) -> Roster:
+    from bs4 import UnicodeDammit  # slow to import, and not every run has a roster
+
     if path.stat().st_size > LARGEST_ROSTER:
         raise UsageError(f"{path} is too large for a roster (over {LARGEST_ROSTER:,} bytes).")
     content = path.read_bytes()

@@ -93,7 +93,8 @@ class Report:
 
     def html(self, notes: list[str]) -> str:
         ranked = sorted(
-            self.mistakes.values(), key=lambda m: (-len(m.people), m.place.number, m.finding.id)
+            self.mistakes.values(),
+            key=lambda m: (-len(m.people), -m.place.problem.points, m.place.number, m.finding.id),
         )
         return template("report.html").render(
             report=self,
