@@ -1,0 +1,127 @@
+"""Time `onequestion-teach grade` beside stock nbgrader, on the same synthetic submissions.
+
+    python benchmarks/grading.py [--sizes 200 2000] [--stock 200] [--lesson 03_one_question]
+
+Ours goes from a Canvas zip and roster to feedback, report and upload files. Stock nbgrader runs
+`autograde` and `generate_feedback` with default settings. Both are timed as whole commands.
+"""
+
+import argparse
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+import psutil
+from nbgrader.api import Gradebook
+
+from onequestion_autograde.classroom import init
+from onequestion_autograde.synthetic import synthetic_class
+
+TEACH = [sys.executable, "-c", "from onequestion_autograde.cli import main; main()"]
+NBGRADER = [sys.executable, "-m", "nbgrader"]
+
+
+def megabytes(process):
+    """The memory of a process and its descendants, with shared pages counted once."""
+    total = 0
+    for each in [process, *process.children(recursive=True)]:
+        try:
+            memory = each.memory_full_info()
+        except psutil.Error:
+            continue
+        total += getattr(memory, "pss", memory.rss)
+    return total / 2**20
+
+
+def measure(commands, cwd):
+    """Wall-clock seconds, processor seconds and peak megabytes."""
+    start, before, peak = time.perf_counter(), os.times(), 0
+    for command in commands:
+        with tempfile.TemporaryFile() as log:
+            process = psutil.Popen(command, cwd=cwd, stdout=log, stderr=log)
+            while True:
+                try:
+                    subprocess.Popen.wait(process, 0.5)
+                    break
+                except subprocess.TimeoutExpired:
+                    peak = max(peak, megabytes(process))
+            if process.returncode:
+                log.seek(0)
+                sys.exit(log.read().decode())
+    after = os.times()
+    return time.perf_counter() - start, sum(after[2:4]) - sum(before[2:4]), peak
+
+
+def ours(root, lesson, count):
+    init(root / "class", [lesson])
+    with zipfile.ZipFile(root / "in.zip", "w") as download, (root / "in.csv").open("w") as file:
+        roster = csv.writer(file)
+        roster.writerow(
+            ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{lesson} (7)"]
+        )
+        for number, work in enumerate(synthetic_class(lesson, count), 1000):
+            name = f"synthetic_{number}_{number + 50000}_{lesson}.ipynb"
+            download.writestr(name, json.dumps(work.notebook))
+            roster.writerow([work.name, number, "", "", "A", ""])
+    command = [*TEACH, "grade", "class", lesson, "--from", "in.zip", "--roster", "in.csv"]
+    return measure([command], root), measure([command], root)
+
+
+def stock(root, graded, lesson, count):
+    shutil.copytree(graded / "source", root / "source")
+    for student in sorted((graded / "submitted").iterdir())[:count]:
+        (notebook,) = (student / lesson).glob("*.ipynb")
+        (root / "submitted" / student.name / lesson).mkdir(parents=True)
+        shutil.copy(notebook, root / "submitted" / student.name / lesson / f"{lesson}.ipynb")
+    measure([[*NBGRADER, "generate_assignment", lesson]], root)
+    return measure([[*NBGRADER, step, lesson] for step in ("autograde", "generate_feedback")], root)
+
+
+def scores(root, lesson):
+    with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as book:
+        return {
+            each.student.id: {grade.name: grade.score for grade in each.grades}
+            for each in book.notebook_submissions(lesson, lesson)
+        }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[200, 2000])
+    parser.add_argument("--stock", type=int, help="time stock on this many of the first size")
+    parser.add_argument("--lesson", default="03_one_question")
+    args = parser.parse_args()
+    lesson, first = args.lesson, args.sizes[0]
+    sample = min(args.stock or first, first)
+    with tempfile.TemporaryDirectory() as scratch:
+        root, rows = Path(scratch), []
+        for size in args.sizes:
+            fresh, again = ours(root / str(size), lesson, size)
+            rows += [("grade", size, *fresh), ("grade, nothing changed", size, *again)]
+        graded = root / str(first) / "class"
+        rows.insert(0, ("stock nbgrader", sample, *stock(root / "stock", graded, lesson, sample)))
+        theirs, mine = scores(root / "stock", lesson), scores(graded, lesson)
+
+    print(f"{lesson}, on a machine with {os.cpu_count()} cores")
+    print(f"{'':24}{'notebooks':>10}{'seconds':>9}{'ms each':>9}{'cores':>7}{'MB':>6}{'speed':>8}")
+    baseline = rows[0][2] / sample
+    for label, count, wall, processor, peak in rows:
+        each = wall / count
+        print(
+            f"{label:24}{count:10}{wall:9.1f}{each * 1000:9.1f}{processor / wall:7.1f}"
+            f"{peak:6.0f}{baseline / each:7.0f}x"
+        )
+    differing = [student for student in theirs if theirs[student] != mine[student]]
+    print(f"Every score is the same for {len(theirs) - len(differing)} of {sample} students.")
+    sys.exit(f"Different scores: {differing}" if differing else 0)
+
+
+if __name__ == "__main__":
+    main()
