@@ -72,7 +72,7 @@ class Inquiry:
     def _search(self, reading: Reading) -> tuple[Finding, ...] | None:
         stories = list(self._stories(reading))
         constant = self._is_constant(reading)
-        for parts, blame_a_kind in ((1, False), (0, True), (2, False), (1, True)):
+        for parts, blame_a_kind in ((1, False), (0, True), (2, False), (1, True), (3, False)):
             best = None
             for size, model, reread in stories:
                 # Many stories end in a constant, so only a single known mistake may claim one.
@@ -96,8 +96,11 @@ class Inquiry:
         for reread in readings:
             for model in self.models:
                 size = len(model.findings) + len(reread.findings) - len(reading.findings)
-                if size <= 2 and (size < 2 or general.SCALED not in reread.findings):
-                    yield size, model, reread
+                if general.SCALED not in reread.findings:
+                    if size <= 2:
+                        yield size, model, reread
+                elif size == 1:  # an unnamed factor says least, so two named slips come first
+                    yield 3, model, reread
 
     def _fit(
         self, model: Model, reading: Reading, blame_a_kind: bool, parts: int

@@ -148,14 +148,15 @@ class Reading:
         return Reading([attempt(r) for r in self.results], (*self.findings, finding), self.slack)
 
 
-def read_text(text: str) -> Any:
-    """The last value in some text, such as 0.5 in `Impurity: 0.5`."""
+def read_text(text: str, several: bool = False) -> Any:
+    """The last value in some text, such as 0.5 in `Impurity: 0.5`, or its last line's numbers."""
     last = text.strip().splitlines()[-1]
     listed = re.search(r"[\[(].*[\])]$", last)
     with contextlib.suppress(ValueError, SyntaxError):
         if listed:
             return plain(ast.literal_eval(listed[0]))
-    return float(Fraction(re.findall(r"-?\d+(?:\.\d+|/\d+)?(?:e-\d\d?)?", last)[-1]))
+    found = [float(Fraction(n)) for n in re.findall(r"-?\d+(?:\.\d+|/\d+)?(?:e-\d\d?)?", last)]
+    return found if several and len(found) > 1 else found[-1]
 
 
 def unwrap(calls: list[Call], wanted: list[Any], ordinary: list[int]) -> tuple[Reading, bool]:
@@ -170,7 +171,8 @@ def unwrap(calls: list[Call], wanted: list[Any], ordinary: list[int]) -> tuple[R
         if not all(calls[i].printed.strip() for i in returned):
             return Reading(reading.results, (NO_RETURN,)), False
         shown = Reading([c.printed if c.result is None else c.result for c in calls])
-        return shown.undo(PRINTED, lambda r: read_text(r) if isinstance(r, str) else r), True
+        many = is_sequence(want)
+        return shown.undo(PRINTED, lambda r: read_text(r, many) if isinstance(r, str) else r), True
     if all(isinstance(r, Other) and re.search("function|method", r.description) for r in got):
         return Reading(reading.results, (UNCALLED,)), False
     if is_sequence(want) and all(isinstance(r, Unordered) for r in got):
