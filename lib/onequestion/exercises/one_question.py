@@ -141,9 +141,15 @@ SIDE_KINDS = [
         edge=True,
     ),
     Kind(
+        "pure_side",
+        "Your function goes wrong only when a side is pure. That side's impurity is 0, but the "
+        "other side still counts.",
+        lambda left, right: 1 in (len(set(left)), len(set(right))),
+    ),
+    Kind(
         "class_on_one_side",
-        "Your function goes wrong only when a class occurs on one side and not on the other, as "
-        "when a side is pure. Each side has its own classes and its own counts.",
+        "Your function goes wrong only when a class occurs on one side and not on the other. "
+        "Each side has its own classes and its own counts.",
         lambda left, right: set(left) != set(right),
     ),
     *(k for k in shared.label_kinds(lambda left, right: left + right) if k.id != "equal_counts"),
@@ -188,7 +194,7 @@ split_slips.declare_side_slips(split_impurity)
 split_slips.inherit_gini(
     split_impurity,
     ["purity", "class_counted_per_item"],
-    [*RARE_GINI_SLIPS, "not_squared", "doubled_not_squared", "each_taken_from_one"],
+    [*RARE_GINI_SLIPS, "not_squared", "doubled_not_squared", "each_taken_from_one", "one_missing"],
 )
 split_impurity.slip(
     "error_instead",
@@ -215,6 +221,14 @@ alone(
     "multiplies the impurity of its side.",
     combine=lambda w, g: 1 - w[0] ** 2 - w[1] ** 2,
 )
+
+
+@split_impurity.mistake(
+    "One side is extended with the other to count the rows, and keeps the extra rows when it is "
+    "measured. `a = left` does not copy a list. Add the two lengths instead."
+)
+def joined_in_place(left: Labels, right: Labels) -> float:
+    return impurity.gini(left + right) + len(right) / len(left + right) * impurity.gini(right)
 
 
 @split_impurity.mistake(
@@ -349,9 +363,10 @@ alone(
 alone(
     gini_gain,
     "added_not_subtracted",
-    "The impurities before and after are added. The gain is the difference between them.",
+    "The impurities before and after are added or multiplied. The gain is their difference.",
     finish=lambda before, after: before + after,
 )
+also(gini_gain, "added_not_subtracted", finish=lambda before, after: before * after)
 alone(
     gini_gain,
     "ratio_for_difference",

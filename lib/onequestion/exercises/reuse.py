@@ -12,6 +12,13 @@ def alone(exercise: Spec, id: str, explanation: str, *, clue: str = "", **steps:
     exercise.mistakes[id].steps = {}
 
 
+def inherit_alone(exercise: Spec, earlier: Spec, step: str, where: str, ids: Iterable[str]) -> None:
+    """As `inherit`, for rare slips."""
+    for id in ids:
+        exercise.inherit(earlier, step, where, [id])
+        exercise.mistakes[id].steps = {}
+
+
 def also(exercise: Spec, id: str, **steps: Any) -> None:
     """Declare another form of a known slip."""
     exercise.version_of(id)(exercise.cooked(steps))

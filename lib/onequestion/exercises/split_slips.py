@@ -2,18 +2,19 @@
 
 import math
 import operator
-from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from onequestion import impurity
 from onequestion.exercises.gini_slips import Step, tally
 from onequestion.exercises.how_mixed import gini
-from onequestion.exercises.reuse import alone, also
+from onequestion.exercises.reuse import alone, also, inherit_alone
 from onequestion.exercises.shared import Labels
 from onequestion.marking.spec import Spec
 
 OWN_GINI = "The slip is in your own working of a group's impurity."
+# An answer with none of these leaves the impurity to `gini`, and cannot have slipped in it.
+COUNTING_WORDS = frozenset(["**", "count", "Counter", "unique", "get", "values", "items", "set"])
 
 
 def weighted(
@@ -53,6 +54,7 @@ def _declare_weight_slips(exercise: Spec) -> None:
         "by its share of the rows: how likely is a random row to land there?",
         weights=lambda a, b: (1 / 2, 1 / 2),
     )
+    also(exercise, "unweighted", weights=lambda a, b: (1, 1 / 2))
     slip(
         "sides_added",
         "The two sides' impurities are used as they stand, with no weights. Multiply each by its "
@@ -98,6 +100,18 @@ def _declare_weight_slips(exercise: Spec) -> None:
     )
 
 
+_WRONG_TOTALS: list[Step] = [
+    lambda a, b: a,
+    lambda a, b: b,
+    lambda a, b: 2 * a,
+    lambda a, b: 2 * b,
+    lambda a, b: a + b - 1,
+    lambda a, b: a + b + 1,
+    operator.mul,
+    max,
+]
+
+
 def _declare_rare_weight_slips(exercise: Spec) -> None:
     rare = partial(alone, exercise)
     rare(
@@ -134,6 +148,7 @@ def _declare_rare_weight_slips(exercise: Spec) -> None:
         weights=lambda a, b: (a // (a + b), b // (a + b)),
     )
     also(exercise, "weights_floored", weights=lambda a, b: (a // (a + b), 1 - a // (a + b)))
+    also(exercise, "weights_floored", weights=lambda a, b: (0, 0))
     rare(
         "weights_upside_down",
         "The weights are upside down. A weight is a side's size divided by the total, and the "
@@ -146,9 +161,14 @@ def _declare_rare_weight_slips(exercise: Spec) -> None:
         "weights do not add up to 1. Check how you work out the total.",
         weights=lambda a, b: (a / b, b / a),
     )
-    for total in (lambda a, b: a, lambda a, b: b, max, operator.mul, lambda a, b: a + b - 1):
+    for total in _WRONG_TOTALS:
         also(exercise, "wrong_total", weights=lambda a, b, n=total: (a / n(a, b), b / n(a, b)))
-    also(exercise, "wrong_total", weights=lambda a, b: (a / (a + b + 1), b / (a + b + 1)))
+    also(
+        exercise,
+        "wrong_total",
+        weights=lambda a, b: (a, b),
+        impurities=lambda m, a, b: [m(side) / len(set(a + b)) for side in (a, b)],
+    )
     rare(
         "sizes_left_out",
         "The impurities are divided by a number of rows, but never multiplied by their own side's "
@@ -211,6 +231,25 @@ def _declare_impurity_slips(exercise: Spec) -> None:
         "Check each sign and bracket: `x - a + b` is not `x - (a + b)`.",
         combine=lambda w, g: w[0] * g[0] - w[1] * g[1],
     )
+    also(exercise, "sides_subtracted", combine=lambda w, g: abs(g[0] - g[1]))
+    rare(
+        "weighted_by_impurity",
+        "Each side's impurity is multiplied by itself, or by a weight made from the impurities. A "
+        "weight comes from the number of rows alone.",
+        combine=lambda w, g: (g[0] ** 2 + g[1] ** 2) / sum(g),
+    )
+    also(exercise, "weighted_by_impurity", impurities=lambda m, a, b: (m(a) ** 2, m(b) ** 2))
+    rare(
+        "classes_from_one_side",
+        "The classes are looked for on one side only, so any that occur only on the other are "
+        "left out of its sum.",
+        impurities=lambda m, a, b: (m(a), 1 - sum((b.count(k) / len(b)) ** 2 for k in set(a))),
+    )
+    rare(
+        "sum_not_restarted",
+        "The second side's squares are added to the first side's. Start the sum afresh for each.",
+        impurities=lambda measure, left, right: (measure(left), measure(left) + measure(right) - 1),
+    )
     rare(
         "sides_multiplied",
         "The two sides' terms are multiplied together. A weighted average adds them.",
@@ -231,7 +270,6 @@ def _declare_impurity_slips(exercise: Spec) -> None:
     rare(
         "size_for_labels",
         "`gini` is given a number, such as a side's length. It needs the list of labels itself.",
-        clue="gini",
         measure=lambda labels: impurity.gini(len(labels)),  # type: ignore[arg-type]
     )
     rare(
@@ -242,12 +280,14 @@ def _declare_impurity_slips(exercise: Spec) -> None:
     )
 
 
-def inherit_gini(exercise: Spec, common: Iterable[str], rare: Iterable[str]) -> None:
+def inherit_gini(exercise: Spec, common: list[str], rare: list[str]) -> None:
     """Declare lesson 1's mistakes for answers that work out an impurity themselves."""
     exercise.inherit(gini, "measure", OWN_GINI, common)
-    for id in rare:
-        exercise.inherit(gini, "measure", OWN_GINI, [id])
-        exercise.mistakes[id].steps = {}
+    inherit_alone(exercise, gini, "measure", OWN_GINI, rare)
+    for id in [*common, *rare]:
+        exercise.mistakes[id].clues = COUNTING_WORDS
+        for version in gini.mistakes[id].versions[1:]:
+            also(exercise, id, measure=lambda labels, version=version: version(labels)[0])
 
 
 def declare_before_slips(exercise: Spec) -> None:
@@ -262,11 +302,12 @@ def declare_before_slips(exercise: Spec) -> None:
     also(exercise, "before_from_one_side", before=lambda measure, left, right: measure(right))
     slip(
         "before_from_impurities",
-        "The impurity before the question is made by adding or averaging the sides' impurities. "
+        "The impurity before the question is made from the two sides' impurities. "
         "Two pure sides can come from a mixed group, so join the labels first, and then measure.",
         before=lambda measure, left, right: measure(left) + measure(right),
     )
     also(exercise, "before_from_impurities", before=lambda m, a, b: (m(a) + m(b)) / 2)
+    also(exercise, "before_from_impurities", before=lambda m, a, b: max(m(a), m(b)))
     slip(
         "before_fixed",
         "The impurity before the question is a fixed number, such as 1, 1/2 or the twelve loans' "
@@ -295,8 +336,8 @@ def declare_before_slips(exercise: Spec) -> None:
     )
     rare(
         "joined_in_place",
-        "One side is extended with the other to make the joined group, and is then used as a side "
-        "again, with the extra rows still in it. `a = left` does not copy a list; `left + right` "
+        "The joined group is used as if it were one of the sides, as happens when one side is "
+        "extended with the other. `a = left` does not copy a list; `left + right` "
         "makes a new one.",
         before=_extended,
     )
@@ -305,7 +346,6 @@ def declare_before_slips(exercise: Spec) -> None:
         "joined_to_none",
         "`extend` and `append` change a list in place and return `None`, so there is no joined "
         "group to measure. Two lists are joined into a new one with `+`.",
-        clue="extend append",
         before=lambda measure, left, right: measure(None),
     )
     rare(
@@ -314,6 +354,7 @@ def declare_before_slips(exercise: Spec) -> None:
         "labels. Two lists are joined end to end with `+`.",
         before=lambda measure, left, right: measure([left, right]),
     )
+    also(exercise, "lists_not_joined", before=lambda measure, left, right: measure([*left, right]))
     rare(
         "rows_paired",
         "`zip` pairs the two lists item by item. The group before the question needs them joined "
