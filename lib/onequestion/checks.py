@@ -1,6 +1,7 @@
 """What a student calls from a notebook: `check`, `hint` and `problem`, and `mark` beneath them."""
 
 import os
+import textwrap
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -44,7 +45,8 @@ class NotPassed(Exception):
     """Carries a reason to nbgrader's Validate button, which shows only errors."""
 
     def _render_traceback_(self) -> list[str]:
-        return [str(self)]
+        # The dialogue does not wrap long lines.
+        return [textwrap.fill(line, 100) for line in str(self).splitlines()]
 
 
 def check(id: str, answer: Any, name: str = "") -> Verdict:

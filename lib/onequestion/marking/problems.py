@@ -68,6 +68,7 @@ class Number(_Value):
     value: Function
     working: Callable[..., object]
     mistakes: dict[Finding, Function] = field(default_factory=dict, init=False)
+    _usable: dict[int, bool] = field(default_factory=dict, init=False)
 
     def mistake(self, explanation: str) -> Callable[[F], F]:
         def declare(wrong: F) -> F:
@@ -90,10 +91,13 @@ class Number(_Value):
 
     def variant(self, name: str) -> Case:
         count = len(self.candidates)
-        drawn = (
-            self.candidates[position(name, f"{self.id}:{n}", count)] for n in range(50 * count)
-        )
-        return next(filter(self.tells_apart, drawn))
+        for attempt in range(50 * count):
+            at = position(name, f"{self.id}:{attempt}", count)
+            if at not in self._usable:
+                self._usable[at] = self.tells_apart(self.candidates[at])
+            if self._usable[at]:
+                return self.candidates[at]
+        raise ValueError(f"No variant of {self.id} keeps its value and its mistakes apart")
 
     def statement(self, name: str) -> str:
         return self.asks(*self.variant(name))
