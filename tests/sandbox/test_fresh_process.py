@@ -79,6 +79,13 @@ def test_no_file_descriptor_or_patch_is_inherited(tmp_path, one_worker):
     assert not graded["next"].lost
 
 
+def test_files_beside_a_notebook_do_not_configure_the_warm_process(tmp_path, one_worker):
+    plots = f"import matplotlib.pyplot as plt\nassert plt.rcParams['font.size'] != 77\n{RIGHT}"
+    first = Notebook(gini=plots).beside("matplotlibrc", "font.size: 77")
+    graded = grade_all(Class(tmp_path / "class"), {"a-first": first, "next": Notebook(gini=plots)})
+    assert not graded["next"].lost
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():

@@ -72,6 +72,10 @@ RIGHT_ANSWERS = {
     ),
     "fails-afterwards": Notebook(gini=f"{RIGHT}1 / 0"),
     "file-left-at-home": Notebook(gini=f"rows = open('/home/ada/rows.csv')\n{RIGHT}"),
+    "worked-for-the-student": Notebook(gini=f"files = !ls\nfiles[0]\n{RIGHT}").edit(
+        "gini", execution_count=4
+    ),
+    "pylab": Notebook(gini=f"%pylab inline\n{WITH_NUMPY}"),
     "asks-for-input": Notebook(gini=f"labels = input()\n{RIGHT}"),
     "other-cells-fail": Notebook().add("def (", "my_name").add("raise SystemExit", "my_name"),
     "helper-below": Notebook(gini=USES_HELPER).add(HELPER),

@@ -107,7 +107,7 @@ def _shell() -> Any:
 
     Shell.db = {}  # type: ignore[assignment]
     shell: Any = Shell.instance(user_module=sys.modules["__main__"])
-    shell.system = lambda *_: None
+    shell.system = shell.enable_gui = lambda *_: None
     shell.getoutput = lambda *_, **__: SList()
     return shell
 
@@ -123,7 +123,7 @@ def main() -> NoReturn:
     for name, text in sources.items():
         linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
     sys.path.append(str(Path.cwd()))
-    sys.dont_write_bytecode = True
+    os.environ["MPLCONFIGDIR"] = str(Path.cwd())  # the usual one is out of reach
     random.seed(0)  # so that a regrade gives the same marks
     numpy.random.seed(0)
 

@@ -19,7 +19,7 @@ REPORT_SIZE = 16 * MB
 LIBRARIES = frozenset(
     {
         "asyncio",
-        "IPython",
+        "IPython.core.interactiveshell",
         "ipywidgets",
         "matplotlib.pyplot",
         "onequestion.datasets",
@@ -37,6 +37,17 @@ LIBRARIES = frozenset(
         "sklearn.tree",
     }
 )
+_BULK_OF = {
+    "IPython": "IPython.core.interactiveshell",
+    "matplotlib": "matplotlib.pyplot",
+    "scipy": "scipy.stats",
+    "sklearn": "sklearn.tree",
+}
+
+
+def libraries_for(imports: frozenset[str]) -> frozenset[str]:
+    """What to load ahead of these imports, so that they do not use up a student's time."""
+    return LIBRARIES & {*imports, *(_BULK_OF.get(name.partition(".")[0]) for name in imports)}
 
 
 class CannotConfine(UsageError):
@@ -78,4 +89,4 @@ class Job:
     steps: list[Step]
     sources: dict[str, str]  # each cell's text by its file name, for quoting a student's line
     files: dict[str, bytes]  # what lay beside the notebook, by relative path
-    libraries: frozenset[str] = frozenset()
+    imports: frozenset[str] = frozenset()

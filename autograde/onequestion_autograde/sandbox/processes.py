@@ -107,9 +107,13 @@ class Interpreters:
 
 def _command(module: str) -> list[str]:
     """With no environment to go by, Python has to be told where this process found its packages."""
-    ours = [str(Path(onequestion.__file__).parents[1]), str(Path(__file__).parents[2])]
-    paths = [entry for entry in sys.path if entry.endswith("-packages") or entry in ours]
-    start = f"import sys; sys.path += {paths!r}; from {__package__}.{module} import main; main()"
+    installed = [entry for entry in sys.path if entry.endswith("-packages")]
+    ours = (str(Path(onequestion.__file__).parents[1]), str(Path(__file__).parents[2]))
+    checkout = [entry for entry in ours if entry not in installed]
+    start = (
+        f"import sys; sys.path = {checkout!r} + sys.path + {installed!r}; "
+        f"from {__package__}.{module} import main; main()"
+    )
     return [sys.executable, "-P", "-c", start]
 
 

@@ -125,21 +125,20 @@ class Assessor:
     ) -> list[_Judged]:
         lines = [item for item in plan.items if isinstance(item, Line)]
         sources = {repair.parsed(line.placed).filename: line.placed.cell.source for line in lines}
-        libraries = frozenset(name for line in lines for name in line.statement.imports)
+        imports = frozenset(name for line in lines for name in line.statement.imports)
         steps: list[Step] = []
         for at, item in enumerate(plan.items):
             if isinstance(item, Look):
                 others = tuple(id for id in without if id != item.problem)
                 steps.append(replace(self._probes[item.problem], without=others))
             else:
-                alone = item.borrowed or item.statement.opaque  # its failure stops nothing else
+                # Where the student's kernel went on past a statement, so must we if it fails here.
+                alone = item.placed.cell.ran_well or item.borrowed or item.statement.opaque
                 steps.append(Run(-1 - at if alone else id(item.placed), item.statement.code))
 
         troubles: dict[Placed, str] = {}
         judged = []
-        for item, report in zip(
-            plan.items, self._runner.run(Job(steps, sources, files, libraries))
-        ):
+        for item, report in zip(plan.items, self._runner.run(Job(steps, sources, files, imports))):
             if isinstance(item, Look):
                 name = storable(str(report.get("name", "")))[:1000]
                 verdict = self._verdict(item, report, name, repair, troubles)

@@ -12,10 +12,9 @@ from onequestion.marking.problems import Exercise
 
 from .reading import Refused
 from .repair import Placed, Repair
-from .statements import Statement, parse
+from .statements import STATEMENTS, Statement, parse
 from .template import Role
 
-STATEMENTS = 5000
 LATER_LOOKS = 3
 BUILTINS = frozenset([*dir(builtins), "display", "get_ipython"])
 

@@ -29,6 +29,7 @@ class Cell:
     id: str = ""
     grade_id: str = ""
     count: int | None = None  # when it was last run
+    ran_well: bool = False
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -84,7 +85,7 @@ def read(path: Path) -> list[Cell]:
 
 
 def cells_of(notebook: object, name: str) -> list[Cell]:
-    """Only the cells matter, so no fault in outputs, metadata or version numbers can get in."""
+    """Only the cells matter, so no fault in metadata or version numbers can get in."""
     raw = _get(notebook, "cells")
     if not isinstance(raw, list):
         raise Refused(f"{name} is not a notebook in format 4: it has no list of cells.")
@@ -105,12 +106,15 @@ def storable(text: str) -> str:
 
 def _cell(raw: Mapping[str, Any]) -> Cell:
     kind, count = raw.get("cell_type"), raw.get("execution_count")
+    outputs = raw.get("outputs")
+    shown = [_get(each, "output_type") for each in outputs] if isinstance(outputs, list) else []
     return Cell(
         kind if kind in ("code", "raw") else "markdown",
         _text(raw.get("source")).replace("\r\n", "\n"),
         _text(raw.get("id") or _get(raw, "metadata", "id")),  # where Colab keeps it
         _text(_get(raw, "metadata", "nbgrader", "grade_id")),
         count if isinstance(count, int) else None,
+        ran_well=isinstance(count, int) and "error" not in shown,
     )
 
 

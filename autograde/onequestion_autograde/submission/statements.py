@@ -10,13 +10,18 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
+
+STATEMENTS = 5000
+MAGIC_WORK = 10**6  # IPython reads the whole cell again for each magic in it
 
 # Calls that only show something. Running them would cost time and change no mark.
 DISPLAYS = {"check", "hint", "problem", "widgets", "plots", "plt"}
 DEFINING_MAGICS = {"run", "writefile", "file", "pylab"}
 _WRAPPING_MAGIC = re.compile(
-    r"\A(\s*)%%(?:time|capture|prun)\b.*|^([ \t]*(?:[\w, ]+= *)?)%time +", re.MULTILINE
+    r"\A(\s*)%%(?:time|capture|prun)\b.*|^([ \t]*+(?:[\w, ]++= *+)?)%time +", re.MULTILINE
 )
+_MAGIC = re.compile(r"^[ \t]*+[%!?]|= *+[%!]|\?$", re.MULTILINE)
 _SEEMS_TO_BIND = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^[ \t]?(\w+) *=", re.MULTILINE)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -52,10 +57,11 @@ def parse(source: str, lazy_annotations: bool = False) -> Parsed:
     if lazy_annotations:
         flags |= __future__.annotations.compiler_flag
     statements: list[Statement] = []
+    lines = source.split("\n")
     try:
         with warnings.catch_warnings(action="ignore"):
-            for node in _split(_tree(source)):
-                statements.append(_statement(node, filename, flags, source))
+            for node in islice(_split(_tree(source)), STATEMENTS + 1):  # enough to be refused
+                statements.append(_statement(node, filename, flags, lines))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         # As in IPython, a stray `return` is only found once the statements above it have run.
         meant = frozenset(name for match in _SEEMS_TO_BIND.findall(source) for name in match)
@@ -82,6 +88,8 @@ def _tree(source: str) -> ast.Module:
     try:
         return ast.parse(source)
     except SyntaxError:
+        if len(_MAGIC.findall(source)) * len(source) > MAGIC_WORK:
+            raise
         from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
 
         text = _WRAPPING_MAGIC.sub(lambda match: match[1] or match[2] or "", source)
@@ -121,11 +129,11 @@ def _base(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _statement(node: ast.stmt, filename: str, flags: int, source: str) -> Statement:
+def _statement(node: ast.stmt, filename: str, flags: int, lines: list[str]) -> Statement:
     code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
     scope = _Scope([node])
-    lines = source.split("\n", node.end_lineno or 0)[node.lineno - 1 : node.end_lineno]
-    placeholder = any("..." in line or 'my_name = ""' in line for line in lines)
+    text = "".join(lines[node.lineno - 1 : node.end_lineno])
+    placeholder = "..." in text or 'my_name = ""' in text
     return Statement(
         line=node.lineno,
         code=marshal.dumps(code),
