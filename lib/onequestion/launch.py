@@ -35,7 +35,7 @@ def open_lab(folder: Path, ip: str, options: list[str]) -> None:
     for name, first in [
         ("JUPYTER_CONFIG_PATH", JUPYTER),
         ("JUPYTER_PATH", JUPYTER),  # its python3 kernel is whichever Python runs the server
-        ("PATH", sysconfig.get_path("scripts")),  # for `nbgrader` in a JupyterLab terminal
+        ("PATH", sysconfig.get_path("scripts")),  # so that a cell can run `!nbgrader submit`
     ]:
         os.environ[name] = os.pathsep.join(filter(None, [str(first), os.environ.get(name)]))
     os.environ["JUPYTERLAB_WORKSPACES_DIR"] = str(folder / ".workspaces")
@@ -81,6 +81,8 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
 
 
 def main() -> None:
+    # jsonschema would spend seconds loading this optional parser, for its unused `iri` format.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     known, options = parse(sys.argv[1:])
     try:
         added = copy_course(known.folder)
