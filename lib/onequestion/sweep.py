@@ -103,9 +103,8 @@ class Sweep:
         good = np.flatnonzero(scores >= good_enough)
         gap = good[np.searchsorted(good, starts)]
         above = ranks[np.minimum(gap + 1, ends - 1)]
-        return Gaps(
-            self.gain(best), ranks[gap], above, ranks[ends - 1], no_rows[gap % len(no_rows)]
-        )
+        no_rows = no_rows[gap % len(no_rows)]
+        return Gaps(self.gain(best), ranks[gap], above, ranks[ends - 1], no_rows)
 
     def gain(self, scores: np.ndarray) -> np.ndarray:
         """How far each node's score is above its own purity, per row."""
@@ -123,7 +122,11 @@ class Sweep:
         return scores
 
     def _tally(self, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each value that a node has in a column: the pair's number, the rank, the counts."""
+        """One entry for each value that a node has in a column.
+
+        Returns each entry's group (one number for the column and the node), its rank, and its
+        counts, indexed [class, entry].
+        """
         level, n_classes = self.level, len(self.level.counts)
         n_cells = len(level) * self.width
         columns = np.arange(len(ranks))[:, None]
@@ -145,11 +148,13 @@ class Sweep:
 
     @cached_property
     def _cells(self) -> np.ndarray:
+        """Each row's place in a [class, node, rank] table, before its rank is added."""
         level = self.level
         return (level.labels * np.intp(len(level)) + level.node) * self.width
 
     @cached_property
     def _keys(self) -> tuple[int, int, np.ndarray]:
+        """The bits that a class and a rank need, and each row's key with room for its rank."""
         level = self.level
         class_bits, rank_bits = (len(level.counts) - 1).bit_length(), self.width.bit_length()
         short = len(level) << (class_bits + rank_bits) <= 2**31
@@ -171,6 +176,7 @@ class Sweep:
 
     @cached_property
     def _sides(self) -> tuple[np.ndarray, np.ndarray]:
+        """How many rows are on each side after each crossing."""
         no_rows = _count_up(self.level.sizes)
         return no_rows, self.level.for_each_row(self.level.sizes) - no_rows
 

@@ -122,7 +122,7 @@ def test_a_threshold_always_separates_its_neighbours(low, high, form):
         assert candidate_thresholds(values) == [threshold]
 
 
-@pytest.mark.parametrize("values", [3, 40, 3000, 10**6])
+@pytest.mark.parametrize("values", [3, 127, 128, 3000, 10**6])
 @pytest.mark.parametrize("classes", [2, 10, 300])
 def test_long_columns_match_scikit_learn(values, classes):
     random = np.random.default_rng(values)

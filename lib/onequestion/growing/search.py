@@ -8,10 +8,10 @@ from onequestion.question import QUESTION, midpoint
 from onequestion.sweep import TIE, Gaps, Sweep
 from onequestion.tables.ranks import blocks
 
-CATEGORIES = 2
-# Measured costs, in units of one cell of a table of counts: sorting and moving a row, and
-# scoring a distinct value.
-ROW_COST, VALUE_COST = 8, 6
+BY_ROW, BY_VALUE, BY_CATEGORY = range(3)
+# What it costs to sort and move a row, and to score a distinct value, where one cell of a table
+# of counts costs 1. They decide only which way is taken, never what it finds.
+ROW_COST, VALUE_COST = 8, 14
 
 
 def search(
@@ -68,7 +68,8 @@ def _sweep(
     """Sweep the wanted [choice, node] pairs, each in the way that suits its column."""
     data = level.data
     gaps = Gaps(np.full(wanted.shape, -1.0), *np.zeros((4, *wanted.shape), int))
-    ways = np.where(data.categorical[orderings], CATEGORIES, _has_few_values(level, orderings))
+    ways = np.where(_has_few_values(level, orderings), BY_VALUE, BY_ROW)
+    ways[data.categorical[orderings]] = BY_CATEGORY
     for way in np.flatnonzero(np.bincount(ways[wanted])):
         pairs = wanted & (ways == way)
         per_node = pairs.sum(axis=0)
@@ -82,11 +83,10 @@ def _sweep(
             sweep = Sweep(part, criterion, min_leaf, int(data.widths[chosen].max()))
             for block in blocks(len(chosen), len(part.rows)):
                 ranks = part.ranks(chosen[block])
-                swept = (
-                    sweep.value_by_value(ranks, way == CATEGORIES)
-                    if way
-                    else sweep.row_by_row(ranks)
-                )
+                if way == BY_ROW:
+                    swept = sweep.row_by_row(ranks)
+                else:
+                    swept = sweep.value_by_value(ranks, categorical=way == BY_CATEGORY)
                 for whole, piece in zip(gaps, sweep.best(swept)):
                     whole.reshape(-1)[places[block]] = piece
     return gaps

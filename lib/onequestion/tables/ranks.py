@@ -8,8 +8,9 @@ import numpy as np
 from onequestion.tables.columns import Categories
 from onequestion.tables.reading import read_labels, read_table
 
-BLOCK = 2**17  # values worked on at a time: enough to hide Python, few enough to stay in cache
-GRID = 2**14
+# Values worked on at a time: enough to hide Python's own cost, few enough to reuse memory.
+SMALLEST_BLOCK, LARGEST_BLOCK = 2**14, 2**17
+FINEST_GRID = 2**14
 
 
 class Ranked:
@@ -23,67 +24,85 @@ class Ranked:
         self.layout, self.numbers = read_table(X)
         self.n_columns, self.n_rows = self.numbers.shape
         self.classes, self.labels = read_labels(y, self.n_rows)
+        self.categorical = np.array([isinstance(c, Categories) for c in self.layout.columns])
 
-        ranks = np.empty(self.numbers.shape, np.int32)
-        values: list[np.ndarray] = []
-        for block in blocks(self.n_columns, self.n_rows):
-            values += _rank(np.ascontiguousarray(self.numbers[block]), ranks[block])
-
-        categorical = [isinstance(column, Categories) for column in self.layout.columns]
-        gappy = [c for c, v in enumerate(values) if v[-1] != v[-1] and not categorical[c]]
-        self.missing_first = np.zeros(self.n_columns, int)
-        if gappy:
-            self.missing_first[gappy] = self.n_columns + np.arange(len(gappy))
-            ranks = np.vstack([ranks, *((ranks[c] + 1) % len(values[c]) for c in gappy)])
-            values += [np.roll(values[c], 1) for c in gappy]
-
-        self.categorical = np.array(categorical + [False] * len(gappy))
-        self.widths = np.array([len(distinct) for distinct in values])
-        self.ranks = ranks.astype(np.min_scalar_type(-self.widths.max()), copy=False)
-        self._values = np.concatenate(values)
+        pieces = (_rank(self.numbers[block]) for block in blocks(self.n_columns, self.n_rows))
+        self.ranks, self._values, self.widths = map(np.concatenate, zip(*pieces))
         self._first = self.widths.cumsum() - self.widths
+
+        self.missing_first = np.zeros(self.n_columns, int)  # each column's second ordering, if any
+        gappy = np.isnan(self._values[self._first + self.widths - 1]) & ~self.categorical
+        if gappy.any():
+            self._add_orderings(np.flatnonzero(gappy))
 
     def value(self, ordering: np.ndarray, rank: np.ndarray) -> np.ndarray:
         """The values that these ranks stand for."""
         return self._values[self._first[ordering] + rank]
 
+    def _add_orderings(self, columns: np.ndarray) -> None:
+        self.missing_first[columns] = self.n_columns + np.arange(len(columns))
+        ranks, widths = self.ranks[columns] + 1, self.widths[columns]
+        ranks[ranks == widths[:, None]] = 0
+        values = [self.value(c, np.roll(np.arange(w), 1)) for c, w in zip(columns, widths)]
+        self.ranks = np.vstack([self.ranks, ranks])
+        self._values = np.concatenate([self._values, *values])
+        self.widths = np.append(self.widths, widths)
+        self._first = self.widths.cumsum() - self.widths
+        self.categorical = np.append(self.categorical, self.categorical[columns])
 
-def blocks(count: int, size: int) -> Iterator[slice]:
-    """Slices that take `count` things, each of `size` values, a block at a time."""
-    step = max(1, BLOCK // size)
-    return (slice(start, start + step) for start in range(0, count, step))
+
+def blocks(columns: int, rows: int) -> Iterator[slice]:
+    """Slices that take a table a few columns at a time."""
+    size = min(max(columns * rows // 6, SMALLEST_BLOCK), LARGEST_BLOCK)
+    step = max(1, size // rows)
+    return (slice(start, start + step) for start in range(0, columns, step))
 
 
-def _rank(columns: np.ndarray, ranks: np.ndarray) -> list[np.ndarray]:
-    """Fill in the ranks of these columns, and return the distinct values of each."""
+def _rank(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """These columns' ranks, their distinct values end to end, and how many each column has."""
+    columns, rows = np.ascontiguousarray(columns), columns.shape[1]
     ordered = np.sort(columns)
     new = np.ones(ordered.shape, bool)
-    new[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) & (ordered[:, :-1] == ordered[:, :-1])
-    values = [column.compress(is_new) for column, is_new in zip(ordered, new)]
-    if columns.shape[1] < 2000 or not all(map(_look_up, columns, values, ranks)):
-        order = columns.argsort() + np.arange(0, columns.size, columns.shape[1])[:, None]
-        ranks.reshape(-1)[order] = new.cumsum(axis=1, dtype=ranks.dtype) - 1
-    return values
+    new[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) & ~np.isnan(ordered[:, :-1])
+    positions = np.flatnonzero(new)
+    distinct, widths = ordered.take(positions), np.bincount(positions // rows)
+
+    ranks = np.empty(columns.shape, np.min_scalar_type(-widths.max() - 1))
+    grid = min(FINEST_GRID, 8 * rows)
+    done = np.zeros(len(columns), bool)
+    if widths.min() <= grid // 16:
+        done = _look_up(columns, distinct, widths, grid, ranks)
+    if (left := np.flatnonzero(~done)).size:
+        order = columns[left].argsort()
+        order += left[:, None] * rows
+        ranks.reshape(-1)[order] = new[left].cumsum(axis=1, dtype=ranks.dtype) - 1
+    return ranks, distinct, widths
 
 
-def _look_up(column: np.ndarray, distinct: np.ndarray, ranks: np.ndarray) -> bool:
-    """Rank without an argsort, if each distinct value falls in its own cell of an even grid."""
-    if len(distinct) > GRID // 8:
-        return False
-    known = distinct[distinct == distinct]
-    if len(known) < 2 or not 1e-300 < float(known[-1]) - float(known[0]) < 1e300:
-        return False
+def _look_up(
+    columns: np.ndarray, distinct: np.ndarray, widths: np.ndarray, grid: int, ranks: np.ndarray
+) -> np.ndarray:
+    """Fill in ranks from an even grid laid over each column, which spares an argsort.
 
-    def cell(values: np.ndarray) -> np.ndarray:
-        scaled = values - known[0]
-        scaled *= GRID / (known[-1] - known[0])
-        return np.fmin(scaled, GRID + 1, out=scaled).astype(np.intp)  # NaN takes the last cell
+    That is right for the columns in which no two values share a cell. Returns which they are.
+    """
 
-    cells = cell(distinct)
-    if (cells[1:] == cells[:-1]).any():
-        return False
-    rank_of_cell = np.empty(GRID + 2, ranks.dtype)
-    rank_of_cell[cells] = np.arange(len(distinct))
-    for part in blocks(len(column), 1):
-        ranks[part] = rank_of_cell.take(cell(column[part]))
-    return True
+    def cells(values: np.ndarray, column: np.ndarray) -> np.ndarray:
+        scaled = values - low[column]
+        scaled *= scale[column]
+        found = np.fmin(scaled, grid + 1, out=scaled).astype(np.intp)  # NaN takes the last cell
+        found += column * (grid + 2)
+        return found
+
+    first, every = widths.cumsum() - widths, np.arange(len(columns))
+    owner = every.repeat(widths)
+    with np.errstate(all="ignore"):  # an infinite range only makes values share a cell
+        low = distinct[first]
+        scale = grid / (np.fmax.reduceat(distinct, first) - low)
+        homes = cells(distinct, owner)
+        rank_in_cell = np.empty(len(columns) * (grid + 2), ranks.dtype)
+        rank_in_cell[homes] = expected = np.arange(len(distinct)) - first[owner]
+        for start in range(0, columns.shape[1], SMALLEST_BLOCK):
+            part = np.s_[:, start : start + SMALLEST_BLOCK]
+            ranks[part] = rank_in_cell.take(cells(columns[part], every[:, None]))
+    return np.logical_and.reduceat(rank_in_cell[homes] == expected, first)
