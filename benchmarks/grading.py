@@ -66,12 +66,16 @@ def ours(root, lesson, count):
         roster.writerow(
             ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{lesson} (7)"]
         )
+        roster.writerow(["Points Possible", "", "", "", "", 10])
         for number, work in enumerate(synthetic_class(lesson, count), 1000):
             name = f"synthetic_{number}_{number + 50000}_{lesson}.ipynb"
             download.writestr(name, json.dumps(work.notebook))
             roster.writerow([work.name, number, "", "", "A", ""])
     command = [*TEACH, "grade", "class", lesson, "--from", "in.zip", "--roster", "in.csv"]
-    return measure([command], root), measure([command], root)
+    timings = measure([command], root), measure([command], root)
+    for name in "report.html", "canvas-grades.csv", "feedback.zip":
+        assert (root / "class" / "results" / lesson / name).stat().st_size
+    return timings
 
 
 def stock(root, graded, lesson, count):

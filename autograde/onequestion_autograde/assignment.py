@@ -24,7 +24,7 @@ from .settings import Settings
 from .times import to_utc
 
 T = TypeVar("T")
-BATCH = 50  # submissions in one transaction
+BATCH = 25  # submissions in one transaction
 
 
 class Assignment:
@@ -48,12 +48,13 @@ class Assignment:
         }
 
     def out_of_date(self, bases: Mapping[str, Basis]) -> dict[str, Basis]:
+        """Those to mark now. Unreadable work is always tried again: the cause may have passed."""
         stale = dict(bases)
-        for batch in _batches(bases):
+        for batch in batches(bases):
             entered = self.book.entered(batch)
             for student, marking in self.book.markings(batch).items():
                 intact = student in entered and self.autograded(student).exists()
-                if marking.basis.covers(bases[student]) and (intact or not marking.readable):
+                if intact and marking.readable and marking.basis.covers(bases[student]):
                     del stale[student]
         return stale
 
@@ -64,28 +65,27 @@ class Assignment:
             (student, self._file(student, outcome, pending[student]))
             for student, outcome in marker.mark_all(self.source, self.lesson.name, folders)
         )
-        for batch in _batches(markings):
+        for batch in batches(markings):
             self.book.save(dict(batch))
             yield from dict(batch)
 
-    def results(self, names: Mapping[str, str]) -> Iterator[Result]:
+    def results(self, names: Mapping[str, str]) -> list[Result]:
         """Where these students stand now. Lateness is worked out afresh, and stored."""
-        for batch in _batches(names):
-            markings, entries = self.book.markings(batch), self.book.entries(batch)
-            results, lateness = [], {}
-            for student in batch:
-                marking = markings.get(student)
-                if marking is None or not self.folder("submitted", student).is_dir():
-                    result = self.unscored(student, Status.MISSING, ["Nothing was handed in."])
-                elif not marking.readable:
-                    result = self.unscored(student, marking.status, marking.notes)
-                else:
-                    timestamp, doubts = self._timestamp(student)
-                    result = self._scored(student, marking, entries[student], timestamp, doubts)
-                    lateness[student] = timestamp, result.late_penalty or None
-                results.append(replace(result, student_name=names[student]))
-            self.book.save_lateness(lateness)
-            yield from results
+        markings, entries = self.book.markings(list(names)), self.book.entries(list(names))
+        results, lateness = [], {}
+        for student in names:
+            marking = markings.get(student)
+            if marking is None or not self.folder("submitted", student).is_dir():
+                result = self.unscored(student, Status.MISSING, ["Nothing was handed in."])
+            elif not marking.readable:
+                result = self.unscored(student, marking.status, marking.notes)
+            else:
+                timestamp, doubts = self._timestamp(student)
+                result = self._scored(student, marking, entries[student], timestamp, doubts)
+                lateness[student] = timestamp, result.late_penalty or None
+            results.append(replace(result, student_name=names[student]))
+        self.book.save_lateness(lateness)
+        return results
 
     def feedback(self, student: str) -> Path:
         return self.folder("feedback", student) / f"{self.lesson.name}.html"
@@ -193,7 +193,7 @@ class Assignment:
         )
 
 
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, BATCH)):
         yield batch

@@ -22,7 +22,7 @@ Cell = dict[str, Any]
 
 
 def for_formgrader(
-    source: NotebookNode, rebuilt: NotebookNode, verdicts: Mapping[str, Verdict]
+    source: NotebookNode, rebuilt: Mapping[str, Any], verdicts: Mapping[str, Verdict]
 ) -> dict[str, Any]:
     cells = list(_cells(source, rebuilt, verdicts))
     used = {cell["id"] for cell in source.cells}
@@ -33,7 +33,7 @@ def for_formgrader(
 
 
 def _cells(
-    source: NotebookNode, rebuilt: NotebookNode, verdicts: Mapping[str, Verdict]
+    source: NotebookNode, rebuilt: Mapping[str, Any], verdicts: Mapping[str, Verdict]
 ) -> Iterator[Cell]:
     unused = {cell["id"]: cell for cell in source["cells"]}
     for cell in rebuilt["cells"]:

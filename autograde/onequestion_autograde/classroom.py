@@ -62,7 +62,7 @@ class Classroom:
         return self.root / "source" / lesson / f"{lesson}.ipynb"
 
     def folder(self, step: str, student: str, lesson: str) -> Path:
-        return self.root / step / student / lesson
+        return self.root.joinpath(step, student, lesson)
 
     def lessons(self) -> list[str]:
         return [name for name in lessons() if self.source(name).is_file()]
@@ -97,9 +97,11 @@ def init(class_dir: Path, only: Sequence[str] | None = None) -> None:
     """Make a class folder, with every lesson generated, or `only` those named."""
     if class_dir.exists() and (not class_dir.is_dir() or any(class_dir.iterdir())):
         raise UsageError(f"{class_dir} already exists, and was left as it is. Choose a new name.")
+    root = class_dir.resolve()
+    if odd := re.search(r"[\[*?%]", str(root)):
+        raise UsageError(f"nbgrader cannot work in {root}, because the path holds {odd[0]}.")
     from .settings import Settings  # nbgrader is slow to import, and only now needed
 
-    root = class_dir.resolve()
     (root / "submitted").mkdir(parents=True)
     (root / SECRET_FILE).touch(mode=0o600)
     (root / SECRET_FILE).write_text(secrets.token_hex(32) + "\n", encoding="utf-8")

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -35,10 +36,10 @@ def _grade(args: argparse.Namespace) -> None:
 
 def _demo(args: argparse.Namespace) -> None:
     from .classroom import init
-    from .demo import make_demo
+    from .demo import LESSON, make_demo
     from .grade import grade
 
-    init(args.class_dir)
+    init(args.class_dir, [LESSON])
     demo = make_demo(args.class_dir)
     grade(args.class_dir, demo.lesson, demo.download, demo.roster, confine=args.confine)
     print("Every student here is synthetic. Open report.html first.")
@@ -113,9 +114,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = _parser().parse_args(argv)
+    # An optional format checker of jsonschema's. Nothing here uses it, and it is slow to import.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         args.run(args)
     except (UsageError, OSError) as error:
         sys.exit(f"onequestion-teach: {error}")
+    except BrokenExecutor:
+        sys.exit("onequestion-teach: a marking process was killed. Run this again to finish.")
     except KeyboardInterrupt:
         sys.exit("onequestion-teach: interrupted.")

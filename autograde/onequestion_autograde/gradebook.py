@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import sqlalchemy as sql
 from nbgrader import api
@@ -51,8 +52,13 @@ class Entry:
 @contextmanager
 def open_gradebook(coursedir: CourseDirectory) -> Iterator[api.Gradebook]:
     url = sql.make_url(coursedir.db_url)
-    if url.get_backend_name() == "sqlite" and "timeout" not in url.query:
-        url = url.update_query_dict({"timeout": str(PATIENCE_SECONDS)})
+    if url.get_backend_name() == "sqlite":
+        if not Path(url.database or "").is_file():
+            raise UsageError(
+                f"{url.database} is missing. Restore it, or start a new one without your manual "
+                "marks by running `nbgrader generate_assignment '*' --force` in the class folder."
+            )
+        url = url.set(query={"timeout": str(PATIENCE_SECONDS), **url.query})
     try:
         with api.Gradebook(url, coursedir.course_id) as gradebook:
             _markings.create(gradebook.engine, checkfirst=True)

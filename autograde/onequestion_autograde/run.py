@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tqdm import tqdm
 
-from .assignment import Assignment
+from .assignment import Assignment, batches
 from .gradebook import UNSAFE_ID, UNSAFE_ID_NOTE
 from .intake import Collection
 from .marker import Marker
@@ -22,7 +22,9 @@ def grade_lesson(
     lesson, root = assignment.lesson, assignment.classroom.root
     submitters = assignment.classroom.submitters(lesson.name)
     known = assignment.book.students()
-    everyone = sorted({*known, *submitters, *collection.students})
+    # An LMS's own list outranks the gradebook's, which may hold ids from other assignments.
+    expected = collection.students if collection.roster or collection.receipts else known
+    everyone = sorted({*expected, *submitters})
     refused = [student for student in submitters if UNSAFE_ID.search(student)]
     names = {
         student: collection.students.get(student) or known.get(student, "")
@@ -36,17 +38,21 @@ def grade_lesson(
     summary = _Summary()
 
     def results() -> Iterator[Result]:
-        for result in assignment.results(names):
-            _give_feedback(assignment, result)
-            yield summary.add(result)
+        # Pages are written for one batch while the other cores mark the next.
+        marked = assignment.mark(marker, pending)
+        for batch in batches(names):
+            for _ in pending.keys() & batch:
+                next(marked)
+            for result in assignment.results({student: names[student] for student in batch}):
+                _give_feedback(assignment, result)
+                yield summary.add(result)
         for student in refused:
             shown = student.encode(errors="replace").decode()
             yield summary.add(assignment.unscored(shown, Status.UNREADABLE, [UNSAFE_ID_NOTE]))
 
-    marked = assignment.mark(marker, pending)
-    for _ in tqdm(marked, lesson.name, len(pending), leave=False, disable=None, unit="notebook"):
-        pass
-    written = write_results(root, lesson, assignment.source, results(), collection)
+    count = len(names) + len(refused)
+    with tqdm(results(), lesson.name, count, leave=False, disable=None, unit="student") as progress:
+        written = write_results(root, lesson, assignment.source, progress, collection)
     lines = [
         f"{lesson.name}: marked {len(pending)} of {len(submitters)} submissions.",
         *summary.lines(),

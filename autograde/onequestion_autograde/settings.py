@@ -1,7 +1,9 @@
 """A class's nbgrader configuration, read as nbgrader reads it."""
 
 import logging
+import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_config_path
@@ -40,6 +42,9 @@ class Settings:
     def generate_assignments(self) -> None:
         self.coursedir.assignment_id = "*"
         log = logging.getLogger(__name__)
+        # To make a gradebook, nbgrader runs `alembic`, which a tool installer leaves off the PATH.
+        if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
+            os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
         GenerateAssignment(self.coursedir, config=self._config, log=log).start()
 
 

@@ -10,7 +10,8 @@ from onequestion_autograde.cli import main
 from teaching import AUTOMATIC, LESSON, WRITTEN, Class, standing
 
 
-def test_init_makes_every_lesson_with_its_own_secret_and_never_overwrites(tmp_path):
+def test_init_makes_every_lesson_with_its_own_secret_and_never_overwrites(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)  # as after `pipx install`
     root = tmp_path / "My class"
     main(["init", str(root)])
     secret = (root / "secret_seed").read_text()
@@ -23,6 +24,12 @@ def test_init_makes_every_lesson_with_its_own_secret_and_never_overwrites(tmp_pa
     with pytest.raises(SystemExit, match="already exists"):
         main(["init", str(root)])
     assert (root / "secret_seed").read_text() == secret
+
+
+def test_init_refuses_a_path_that_nbgrader_would_read_as_a_pattern(tmp_path):
+    with pytest.raises(SystemExit, match="the path holds"):
+        main(["init", str(tmp_path / "stats [2027]")])
+    assert not list(tmp_path.iterdir())
 
 
 def test_each_kind_of_student_gets_their_status(tmp_path, capsys):
@@ -64,6 +71,7 @@ def test_each_kind_of_student_gets_their_status(tmp_path, capsys):
     [
         ("nbgrader_config.py", None, [], "not a class folder"),
         ("nbgrader_config.py", "c = = 1", ["1"], "Cannot use .*nbgrader_config.py"),
+        ("gradebook.db", None, ["1"], "gradebook.db is missing"),
         ("secret_seed", None, ["1"], "secret_seed is missing"),
         ("gradebook.db", "not a database" * 99, ["1"], "Cannot use the gradebook"),
         (f"source/{LESSON}/{LESSON}.ipynb", "{", ["1"], "not a readable notebook"),

@@ -13,6 +13,10 @@ def test_autograde_gives_the_same_marks_in_the_same_sandbox(tmp_path):
     room.hand_in("late", at="2027-03-01 13:00:00 -0500")
     trace = room.root / "trace"
     room.hand_in("writer", gini=f"def gini(labels):\n    open({str(trace)!r}, 'w')")
+    peek = f"open({str(room.root / 'secret_seed')!r}).read()"
+    right = "1 - sum((labels.count(kind) / len(labels)) ** 2 for kind in set(labels))"
+    for student, first in ("reader", peek), ("honest", "pass"):
+        room.hand_in(student, gini=f"def gini(labels):\n {first}\n return {right} if labels else 0")
     notebook = room.path("submitted", "renamed")
     notebook.with_stem("lesson (1)").write_text(notebook.read_text(), encoding="utf-8-sig")
     notebook.unlink()
@@ -27,7 +31,8 @@ def test_autograde_gives_the_same_marks_in_the_same_sandbox(tmp_path):
             }
 
     assert room.nbgrader("autograde", LESSON).returncode == 0
-    expected = {"renamed": AUTOMATIC, "late": 0, "writer": AUTOMATIC - find("gini").points}
+    denied = dict.fromkeys(["reader", "writer"], AUTOMATIC - find("gini").points)
+    expected = {"renamed": AUTOMATIC, "honest": AUTOMATIC, "late": 0, **denied}
     assert scores() == expected
     assert not trace.exists()
 
@@ -42,6 +47,20 @@ def test_autograde_gives_the_same_marks_in_the_same_sandbox(tmp_path):
     assert scores() == expected
     assert room.feedback("renamed") == page
     assert standing(room.grade()["renamed"]) == ("graded", AUTOMATIC + 1)
+
+
+def test_autograde_names_what_it_cannot_mark_and_goes_on(tmp_path):
+    room = Class(tmp_path / "class")
+    for student in "<b>", "truncated", "whole":
+        room.hand_in(student)
+    room.path("submitted", "truncated").write_text('{"cells": [')
+    done = room.nbgrader("autograde", LESSON)
+    assert done.returncode == 1
+    assert "unsafe in the formgrader" in done.stderr
+    assert [path.parts[-3] for path in room.root.glob("autograded/*/*/*.ipynb")] == ["whole"]
+    with room.gradebook() as book:
+        assert [student.id for student in book.students] == ["truncated", "whole"]
+        assert book.find_submission(LESSON, "whole").score == AUTOMATIC
 
 
 def test_one_student_goes_through_the_exchange(tmp_path):

@@ -1,8 +1,14 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
 import nbformat
 import pytest
 
+import onequestion
 from onequestion.exercises import find
-from teaching import AUTOMATIC, LESSON, WRITTEN, Class, standing
+from teaching import AUTOMATIC, LESSON, TEACH, WRITTEN, Class, standing
 
 WRONG = "def gini(labels):\n    return 7"
 
@@ -75,6 +81,22 @@ def test_what_was_deleted_is_made_again(tmp_path):
         book.remove_submission(LESSON, "no-rows")
     assert room.grade() == before
     assert room.path("autograded", "no-notebook").exists()
+
+
+def test_new_marking_code_or_more_time_marks_again(tmp_path):
+    room = Class(tmp_path / "class")
+    room.hand_in("ada")
+    package = shutil.copytree(Path(onequestion.__file__).parent, tmp_path / "lib" / "onequestion")
+
+    def marks_again(seconds):
+        command = [*TEACH, "grade", room.root, "--time-limit", str(seconds)]
+        env = os.environ | {"PYTHONPATH": str(package.parent)}
+        return "marked 1 of 1" in subprocess.check_output(command, env=env, text=True)
+
+    assert [marks_again(seconds) for seconds in (10, 20, 10)] == [True, True, False]
+    with (package / "marking" / "verdict.py").open("a") as file:
+        file.write("# A new release.\n")
+    assert marks_again(10)
 
 
 def test_changed_points_count_once_nbgrader_knows_them(tmp_path):
