@@ -8,6 +8,7 @@ side uses the widget's own drawing code on a new pyplot figure, with the inline 
 import random
 import sys
 from pathlib import Path
+from subprocess import DEVNULL
 from time import process_time
 
 import ipywidgets
@@ -86,7 +87,7 @@ def show(message):
 
 
 if get_ipython() is None:
-    with run_kernel() as kernel:
+    with run_kernel(stderr=DEVNULL) as kernel:
         script = f"%run {Path(__file__).resolve().as_posix()!r} {' '.join(sys.argv[1:])}"
         kernel.execute_interactive(f"%matplotlib inline\n{script}", output_hook=show)
 else:

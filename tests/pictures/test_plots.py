@@ -34,6 +34,12 @@ def test_a_number_line_counts_each_side():
     assert "Above 30: 6 repaid and 1 not repaid. The rest: 1 repaid and 4 not repaid." in words
 
 
+def test_a_loan_that_went_badly_is_never_blue():
+    picture = pixels(plots.number_line([1, 2], ["bad", "bad"]))[60:]  # below the key
+    assert (picture == (0xE6, 0x9F, 0)).all(axis=2).any()
+    assert not (picture == (0, 0x72, 0xB2)).all(axis=2).any()
+
+
 def test_a_gain_curve_finds_the_peak_and_owns_up_to_missing_values():
     assert "0.210, at 30" in plots.gain_curve(X["income"], Y).description
     loans = datasets.loans()

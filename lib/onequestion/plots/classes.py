@@ -8,8 +8,8 @@ import numpy as np
 from onequestion.impurity import gini_from_counts
 from onequestion.inputs import Labels, class_counts, label_list
 
-# A loan that went well is a blue circle, whatever its table calls it.
-FIRST = ("yes", "good", "repaid")
+# A loan that went well is a blue circle, whatever its table calls it or holds beside it.
+OUTCOMES = (["yes", "no"], ["good", "bad"], ["repaid", "not repaid"])
 
 
 class Classes:
@@ -19,9 +19,13 @@ class Classes:
         column = column or getattr(labels, "name", None)
         labels = label_list(labels)
         class_counts(labels, allow_empty=False)  # refuses missing labels, and says where
-        self.labels: list[Any] = sorted(set(labels), key=lambda x: (x not in FIRST, str(x)))
+        present: set[Any] = set(labels)
+        outcomes = (pair for pair in OUTCOMES if present <= set(pair))
+        self.labels: list[Any] = next(
+            outcomes, sorted(present, key=lambda x: (isinstance(x, str), x))
+        )
         self.names = [str(label) for label in self.labels]
-        if column and set(self.labels) <= {"yes", "no"}:  # which would be taken for the answers
+        if column and self.labels == ["yes", "no"]:  # which would be taken for the answers
             self.names = [f"{'not ' * (label == 'no')}{column}" for label in self.labels]
 
     def kinds(self, labels: Iterable[Any]) -> np.ndarray:

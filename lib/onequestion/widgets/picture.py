@@ -44,6 +44,7 @@ class Picture:
     """Controls, and a picture and description that follow them.
 
     A subclass draws what never changes in `lay_out`, and everything else in `paint`.
+    `start` names a control to react to before the first frame.
     """
 
     height = 300

@@ -69,11 +69,12 @@ class Pairs(Picture):
             return "With one piece of fruit, not put back, there is no second draw."
         disagree, gini = 2 * counts[0] * counts[1], impurity.binary_gini(p)
         chance = disagree / pairs
-        line(self.curve, [p, p], [0, 0.59], MUTED, 1, DOTTED)
-        if chance < 0.59:  # two or three pieces, not put back, are off the scale
+        level = 0.575 if chance < 0.54 else 0.635  # of the label, clear of the marker
+        line(self.curve, [p, p], [0, level - 0.025], MUTED, 1, DOTTED)
+        if chance < 0.62:  # two or three pieces, not put back, are off the scale
             dots(self.curve, p, chance, INK, "D", 9)
         align = "left" if p < 0.15 else "right" if p > 0.85 else "centre"
-        write(self.curve, p, 0.62, f"{disagree}/{pairs}", align, bold=True, up=-2)
+        write(self.curve, p, level, f"{disagree}/{pairs}", align, bold=True)
         words = f"With {contents(counts)}, {disagree} of the {pairs} pairs disagree (grey): "
         if put_back:
             return f"{words}{chance:.3f}, which is G."

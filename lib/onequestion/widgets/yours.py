@@ -75,7 +75,7 @@ class Yours:
         if outcome.error is not None:
             return nan, f"{start} raised {type(outcome.error).__name__}: {outcome.error!s:.150}"
         if outcome.value is None:
-            return nan, f"{start} returns nothing yet, so there is nothing of yours to draw."
+            return nan, f"{start} returns nothing yet."
         try:
             value = self.read(outcome.value)
         except (Unusable, TypeError, ValueError, OverflowError) as error:
