@@ -31,8 +31,6 @@ def measure(lesson: str, folders: dict, workers: int | None) -> tuple[float, flo
 
 
 def main() -> None:
-    import nbformat  # noqa: F401  (every caller of Marker has it loaded already)
-
     count = int(sys.argv[1]) if sys.argv[1:] else 200
     print(f"{'lesson':24}{'one alone':>12}{f'each of {count}':>14}{'processor':>12}")
     for lesson in sys.argv[2:] or lessons():

@@ -11,33 +11,19 @@ from dataclasses import dataclass
 from multiprocessing.util import Finalize
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING, Any, Self, TypeVar
-
-from onequestion.marking.verdict import Verdict
+from typing import Any, Self, TypeVar
 
 from .errors import UsageError
 from .sandbox.job import CannotConfine
 from .sandbox.runner import CAN_FORK, Runner, require_confinement
-from .submission.assess import Assessment, Assessor, Empty, Submission
+from .submission.assess import Assessor, Empty, Marked, Submission
 from .submission.reading import Refused, storable
 from .submission.template import Template
-
-if TYPE_CHECKING:
-    from nbformat import NotebookNode
 
 __all__ = ["CannotConfine", "Marked", "Marker", "Unreadable"]
 
 AHEAD = 128  # submissions in hand, so that one slow one does not leave the other cores idle
 Key = TypeVar("Key")
-
-
-@dataclass(frozen=True)
-class Marked:
-    notebook: "NotebookNode"  # the lesson's cells with the student's work, and no outputs
-    verdicts: dict[str, Verdict]  # for every problem but the written ones
-    texts: dict[str, str]  # for every problem; empty for an untouched answer
-    seed_name: str
-    notes: tuple[str, ...]  # for the instructor: what was repaired, doubted or refused
 
 
 @dataclass(frozen=True)
@@ -91,26 +77,18 @@ class Marker:
     ) -> Iterator[tuple[Key, Marked | Unreadable]]:
         """Outcomes in the order given. A submission is a folder, a file or a parsed notebook."""
         lesson = (lesson_name, json.dumps(source_notebook))
-        waiting: deque[tuple[Key, Future[Assessment | Unreadable]]] = deque()
+        waiting: deque[tuple[Key, Future[Marked | Unreadable]]] = deque()
         for key, submission in submissions:
             if not self._pool:
-                yield key, _public(self._worker.mark(lesson, submission))
+                yield key, self._worker.mark(lesson, submission)
                 continue
             waiting.append((key, self._pool.submit(_mark, lesson, submission)))
             if len(waiting) >= AHEAD:
                 key, outcome = waiting.popleft()
-                yield key, _public(outcome.result())
+                yield key, outcome.result()
         while waiting:
             key, outcome = waiting.popleft()
-            yield key, _public(outcome.result())
-
-
-def _public(outcome: Assessment | Unreadable) -> Marked | Unreadable:
-    from nbformat import from_dict  # slow to import, and the workers do without it
-
-    if isinstance(outcome, Unreadable):
-        return outcome
-    return Marked(**{**vars(outcome), "notebook": from_dict(outcome.notebook)})
+            yield key, outcome.result()
 
 
 def _cores() -> int:
@@ -127,7 +105,7 @@ class _Worker:
         self._secret = secret
         self._lesson: tuple[str, str] | None = None
 
-    def mark(self, lesson: tuple[str, str], submission: Submission) -> Assessment | Unreadable:
+    def mark(self, lesson: tuple[str, str], submission: Submission) -> Marked | Unreadable:
         if lesson != self._lesson:
             template = Template(json.loads(lesson[1]), lesson[0])
             self._lesson, self._assessor = lesson, Assessor(template, self._secret, self.runner)
@@ -161,5 +139,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _mark(lesson: tuple[str, str], submission: Submission) -> Assessment | Unreadable:
+def _mark(lesson: tuple[str, str], submission: Submission) -> Marked | Unreadable:
     return _worker.mark(lesson, submission)

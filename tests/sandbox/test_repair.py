@@ -172,7 +172,7 @@ def test_no_shuffling_or_loss_of_the_lessons_cells_costs_a_mark():
         assert all(verdict.passed for verdict in marked.verdicts.values()), marked.verdicts
         kept = [
             cell.metadata.nbgrader.grade_id
-            for cell in marked.notebook.cells
+            for cell in nbformat.from_dict(marked.notebook).cells
             if "nbgrader" in cell.metadata
         ]
         assert kept == labels

@@ -29,12 +29,12 @@ class Empty(Exception):
 
 
 @dataclass(frozen=True)
-class Assessment:
-    notebook: dict[str, Any]
-    verdicts: dict[str, Verdict]
-    texts: dict[str, str]
+class Marked:
+    notebook: dict[str, Any]  # the lesson's cells with the student's work, and no outputs
+    verdicts: dict[str, Verdict]  # for every problem but the written ones
+    texts: dict[str, str]  # for every problem; empty for an untouched answer
     seed_name: str
-    notes: tuple[str, ...]
+    notes: tuple[str, ...]  # for the instructor: what was repaired, doubted or refused
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Assessor:
         # Most of a class gives the same right answers, and the same few wrong ones.
         self._recall = lru_cache(maxsize=256)(self._judge)
 
-    def assess(self, submission: Submission) -> Assessment:
+    def assess(self, submission: Submission) -> Marked:
         repair, files = self._open(submission)
         best = self._best_verdicts(repair, files)
 
@@ -72,7 +72,7 @@ class Assessor:
             id: repair.written[id] if id in repair.written else _text(best[id].look, repair)
             for id in problems
         }
-        return Assessment(
+        return Marked(
             repair.notebook(),
             {id: best[id].verdict for id in self._cases},
             texts,
