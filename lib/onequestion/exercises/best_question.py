@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from onequestion import impurity, splits, working
@@ -11,7 +11,7 @@ from onequestion.exercises.column_slips import Columns
 from onequestion.exercises.gap_slips import Values
 from onequestion.exercises.one_question import gini_gain, sides
 from onequestion.exercises.search_cases import ALL_EQUAL, LABEL_KINDS, VALUE_KINDS
-from onequestion.exercises.search_slips import TIE, best_gain, curve, gain_at
+from onequestion.exercises.search_slips import TIE, best_gain, curve, gain_at, highest
 from onequestion.exercises.shared import Labels
 from onequestion.marking.problems import Choice, Exercise, Lesson, Number, Written
 from onequestion.marking.spec import Kind, law
@@ -129,7 +129,13 @@ def none_better(result: Any, values: Values, labels: Labels) -> bool:
     return gain_at(values, labels, result[0]) >= best_gain(values, labels) - TIE
 
 
-def _no_gain(test: Any) -> Kind:
+def _best_threshold(values: Values, labels: Labels) -> Any:
+    """On a handful of rows, trying every gap is quicker than setting up the library's sweep."""
+    best = highest(curve(values, labels))
+    return best[0] if best else splits.best_threshold(values, labels)  # which says what is wrong
+
+
+def _no_gain(test: Callable[..., bool]) -> Kind:
     return Kind(
         "no_gain",
         "When no question gains anything, one must still be returned, with rows on both sides and "
@@ -144,12 +150,14 @@ best_threshold = Exercise(
     "best_threshold",
     "The best threshold",
     3,
-    reference=splits.best_threshold,
+    reference=_best_threshold,
     inputs=search_cases.labelled_columns,
     builds_on=[gini_gain, candidate_thresholds],
     kinds=[_no_gain(lambda *rows: best_gain(*rows) < TIE), *VALUE_KINDS, *LABEL_KINDS],
     laws=[gain_of_its_threshold, none_better],
-    meaning=lambda result, *rows: _split_made(result, *rows, best_gain(*rows)),
+    meaning=lambda result, values, labels: _split_made(
+        result, values, labels, best_gain(values, labels)
+    ),
     working=lambda *rows: "; ".join(f"> {t:.8g} gains {abs(g):.3f}" for t, g in curve(*rows)) + ".",
     forbids=READY_MADE,
     hints=[

@@ -102,7 +102,7 @@ def gain_instead(*counts: int) -> float:
 
 
 def two_groups(rng: random.Random) -> Iterator[tuple[Labels, Labels]]:
-    yield from [
+    fixed: list[tuple[Labels, Labels]] = [
         ([], ["yes", "no", "no"]),
         (["yes", "no"], []),
         ([1, 1], []),
@@ -119,6 +119,7 @@ def two_groups(rng: random.Random) -> Iterator[tuple[Labels, Labels]]:
         (["a", "b"], ["c", "b", "c", "d", "c"]),
         ([2, 5, 5, 9], [9, 2, 9, 9]),
     ]
+    yield from fixed
     for alphabet in shared.ALPHABETS:
         sizes = rng.sample(range(4, 12), 2)
         left, right = (shared.draw_labels(rng, alphabet, size) for size in sizes)

@@ -47,7 +47,7 @@ def value_lists(rng: random.Random) -> Iterator[tuple[Values]]:
 
 
 def labelled_columns(rng: random.Random) -> Iterator[tuple[Values, Labels]]:
-    yield from [
+    fixed: list[tuple[Values, Labels]] = [
         ([8, 3], _spelt("yy")),
         ([9, 4, 9, 4], _spelt("yynn")),
         ([2, 5], _spelt("ny")),
@@ -70,6 +70,7 @@ def labelled_columns(rng: random.Random) -> Iterator[tuple[Values, Labels]]:
         ([6, 5, 4, 3, 2, 1], [7, 3, 5, 5, 3, 3]),
         ([2, 4, 6, 8, 10, 12, 14], _spelt("nnnynyn")),
     ]
+    yield from fixed
     for alphabet in shared.ALPHABETS[2:6]:
         yield _column(rng, 7), shared.draw_labels(rng, alphabet, 7)
 
@@ -83,7 +84,7 @@ def columns_with_a_target(rng: random.Random) -> Iterator[tuple[Values, Labels, 
 
 
 def tables(rng: random.Random) -> Iterator[tuple[Columns, Labels]]:
-    yield from [
+    fixed: list[tuple[Columns, Labels]] = [
         ({"age": [30, 20]}, _spelt("yn")),
         ({"age": [30, 20], "debt": [1, 2]}, _spelt("yy")),
         ({"debt": [5, 5, 5], "age": [20, 30, 40]}, _spelt("nyy")),
@@ -96,6 +97,7 @@ def tables(rng: random.Random) -> Iterator[tuple[Columns, Labels]]:
         ({"debt": [1, 2, 2, 1], "age": [7, 8, 5, 6], "rent": [30, 50, 20, 40]}, _spelt("yynn")),
         ({"rent": [5, 6, 7, 8, 9], "debt": [0.5, 0.1, 0.2, 0.1, 0.4]}, [1, 0, 1, 1, 1]),
     ]
+    yield from fixed
     for alphabet in shared.ALPHABETS[:2]:
         names = rng.sample(["age", "debt", "income", "rent"], 2)
         yield {name: _column(rng, 5) for name in names}, shared.draw_labels(rng, alphabet, 5)

@@ -86,7 +86,7 @@ def _search(
     found = AnyOf(result for chosen in choose(scored) for result in report(*chosen, scored))
     # A slip can leave no gain above 0, and many searches then return their starting values.
     if all(gain < TIE for _, gain in scored) and best_gain(values, labels) > TIE:
-        found += STARTS
+        found += [(None, 0), (0, 0)]
     return found or AnyOf(STARTS)
 
 
