@@ -8,7 +8,6 @@ Both libraries get the same float64 array, and the time includes reading and che
 import argparse
 import time
 from collections.abc import Callable
-from functools import partial
 from itertools import product
 
 import numpy as np
@@ -48,18 +47,19 @@ def contenders(task: str, rows: int) -> tuple[Callable, Callable]:
     return Forest(trees, random_state=0).fit, RandomForestClassifier(trees, random_state=0).fit
 
 
-def seconds(work: Callable) -> float:
-    """The least CPU time of as many runs as fit in a third of a second."""
-    times: list[float] = []
-    while sum(times) < 0.33:
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+def seconds(fits: tuple[Callable, ...], X: np.ndarray, y: np.ndarray) -> list[float]:
+    """The least CPU time of each, taking turns for at least two thirds of a second."""
+    times: list[list[float]] = [[] for _ in fits]
+    while sum(map(sum, times)) < 2 / 3:
+        for fit, taken in zip(fits, times):
+            start = time.process_time()
+            fit(X, y)
+            taken.append(time.process_time() - start)
+    return [min(taken) for taken in times]
 
 
 def compare(task: str, shape: str, X: np.ndarray, y: np.ndarray) -> None:
-    ours, theirs = (seconds(partial(fit, X, y)) for fit in contenders(task, len(X)))
+    ours, theirs = seconds(contenders(task, len(X)), X, y)
     figures = f"{ours * 1000:12.2f}{theirs * 1000:14.2f}{theirs / ours:8.1f}"
     print(f"{task:9}{len(X):>10,}  {shape:38}{figures}", flush=True)
 
@@ -81,6 +81,9 @@ def main() -> None:
             for classes, few, noise in product([2, 10], [False, True], noises):
                 shape = f"{classes} classes, {'10' if few else 'many'} values, {noise:.0%} noise"
                 compare(task, shape, *table(rows, classes, few, noise))
+        if arguments.most_rows >= 30_000:
+            coins = np.random.default_rng(0).integers(2, size=(30_000, COLUMNS + 1))
+            compare(task, "2 classes, 2 values, all noise", coins[:, 1:].astype(float), coins[:, 0])
         numeric = loans.select_dtypes("number").to_numpy()
         compare(task, "the loans' numeric columns", numeric, (loans.Status == "good").to_numpy())
 

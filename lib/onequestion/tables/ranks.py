@@ -26,8 +26,17 @@ class Ranked:
         self.classes, self.labels = read_labels(y, self.n_rows)
         self.categorical = np.array([isinstance(c, Categories) for c in self.layout.columns])
 
-        pieces = (_rank(self.numbers[block]) for block in blocks(self.n_columns, self.n_rows))
-        self.ranks, self._values, self.widths = map(np.concatenate, zip(*pieces))
+        self.ranks = np.empty(self.numbers.shape, np.int8)  # widened when a column needs it
+        self.widths = np.zeros(self.n_columns, int)
+        self._values = np.empty(self.numbers.size)  # memory is spent only on the part filled
+        filled = 0
+        for block in blocks(self.n_columns, self.n_rows):
+            ranks, distinct, self.widths[block] = _rank(self.numbers[block])
+            self.ranks = self.ranks.astype(np.result_type(self.ranks, ranks), copy=False)
+            self.ranks[block] = ranks
+            self._values[filled : filled + len(distinct)] = distinct
+            filled += len(distinct)
+        self._values = self._values[:filled]
         self._first = self.widths.cumsum() - self.widths
 
         self.missing_first = np.zeros(self.n_columns, int)  # each column's second ordering, if any
@@ -65,7 +74,8 @@ def _rank(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     new = np.ones(ordered.shape, bool)
     new[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) & ~np.isnan(ordered[:, :-1])
     positions = np.flatnonzero(new)
-    distinct, widths = ordered.take(positions), np.bincount(positions // rows)
+    distinct = ordered.take(positions)
+    widths = np.diff(positions.searchsorted(np.arange(0, new.size + 1, rows)))
 
     ranks = np.empty(columns.shape, np.min_scalar_type(-widths.max() - 1))
     grid = min(FINEST_GRID, 8 * rows)
@@ -73,10 +83,29 @@ def _rank(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if widths.min() <= grid // 16:
         done = _look_up(columns, distinct, widths, grid, ranks)
     if (left := np.flatnonzero(~done)).size:
-        order = columns[left].argsort()
-        order += left[:, None] * rows
+        order = _argsort(columns, left)
         ranks.reshape(-1)[order] = new[left].cumsum(axis=1, dtype=ranks.dtype) - 1
     return ranks, distinct, widths
+
+
+def _argsort(columns: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """The flat positions of the chosen columns' values, in order.
+
+    NumPy sorts integers several times as fast as it argsorts. So put each value's position in
+    place of its last bits and sort those; a stable sort then quickly mends the few near-ties.
+    """
+    rows = columns.shape[1]
+    last_bits = 2 ** rows.bit_length() - 1
+    keys = columns[chosen].view(np.int64)
+    keys ^= (keys >> 63) & (2**63 - 1)  # read as integers, negative floats run backwards
+    keys &= ~last_bits
+    keys |= np.arange(rows)
+    keys.sort()
+    keys &= last_bits
+    keys += chosen[:, None] * rows
+    mended = columns.take(keys).argsort(kind="stable")
+    mended += np.arange(0, keys.size, rows)[:, None]
+    return keys.take(mended)
 
 
 def _look_up(
