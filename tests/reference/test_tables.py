@@ -131,6 +131,7 @@ def read(*cells):
         ([[1, 2], [3], [4, 5]], "Row 1 has 1 values"),
         ([1, 2, 3], "table of rows and columns"),
         (pd.Series([1, 2, 3]), "table of rows and columns"),
+        ("loans.csv", "pandas.read_csv"),
         (pd.DataFrame(), "empty"),
     ],
 )

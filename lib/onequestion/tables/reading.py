@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -69,6 +70,8 @@ def columns_of(X: Any) -> tuple[dict[Hashable, Any], bool]:
         return dict(X.items()), True
     if isinstance(X, Mapping):
         return _from_columns(X), True
+    if isinstance(X, str | PathLike):
+        raise ValueError("X must be a table, not text or a path. Read a file with pandas.read_csv.")
     if hasattr(X, "toarray"):
         raise ValueError("X is a sparse matrix. Convert it with X.toarray().")
     if hasattr(X, "__array__"):
