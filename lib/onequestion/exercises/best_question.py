@@ -11,8 +11,8 @@ from onequestion.exercises.column_slips import Columns
 from onequestion.exercises.gap_slips import Values
 from onequestion.exercises.one_question import gini_gain, sides
 from onequestion.exercises.search_cases import ALL_EQUAL, LABEL_KINDS, VALUE_KINDS
-from onequestion.exercises.search_slips import TIE, best_gain, curve, gain_at, highest
 from onequestion.exercises.shared import Labels
+from onequestion.exercises.threshold_search import TIE, best_gain, curve, gain_at, highest
 from onequestion.marking.problems import Choice, Exercise, Lesson, Number, Written
 from onequestion.marking.spec import Kind, law
 

@@ -8,7 +8,8 @@ from typing import Any
 from onequestion.exercises.gap_slips import Values
 from onequestion.exercises.gini_slips import Step
 from onequestion.exercises.reuse import alone, also
-from onequestion.exercises.search_slips import (
+from onequestion.exercises.shared import Labels
+from onequestion.exercises.threshold_search import (
     STARTING_GAINS,
     TIE,
     Scored,
@@ -17,7 +18,6 @@ from onequestion.exercises.search_slips import (
     last_gaining,
     lowest,
 )
-from onequestion.exercises.shared import Labels
 from onequestion.marking.spec import AnyOf, Spec
 
 Columns = dict[str, Values]
@@ -66,6 +66,13 @@ def declare_column_slips(exercise: Spec) -> None:
     exercise.recipe(over_columns)
     _declare_choice_slips(exercise)
     _declare_result_slips(exercise)
+
+    @exercise.mistake(
+        "`best_threshold` is given a column's name in place of its values. A loop over a "
+        "dictionary gives the keys; `.items()` gives each key with its value."
+    )
+    def name_for_values(columns: Columns, labels: Labels) -> Any:
+        return [curve(list(name), labels) for name in columns]  # type: ignore[arg-type]
 
 
 def _declare_choice_slips(exercise: Spec) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from onequestion import impurity, working
-from onequestion.exercises import measure_slips, shared
+from onequestion.exercises import entropy_slips, error_slips, shared
 from onequestion.exercises.one_question import sides
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
 from onequestion.marking.spec import law
@@ -75,7 +75,7 @@ majority_error = Exercise(
     "The majority's error rate",
     2,
     reference=impurity.majority_error,
-    inputs=lambda rng: [*shared.groups(rng), *measure_slips.LOPSIDED],
+    inputs=lambda rng: [*shared.groups(rng), *error_slips.LOPSIDED],
     kinds=KINDS,
     laws=[shared.never_negative, shared.pure_is_zero, within_ceiling],
     working=working.majority_error,
@@ -85,7 +85,7 @@ majority_error = Exercise(
         "Every other row is an error. Divide their number by the length of the list.",
     ],
 )
-measure_slips.declare_error_slips(majority_error)
+error_slips.declare_error_slips(majority_error)
 
 random_guess_error = Number(
     "random_guess_error",
@@ -284,7 +284,7 @@ entropy = Exercise(
         "Each class adds `p * math.log2(1 / p)` to a running sum. Nothing is taken from 1.",
     ],
 )
-measure_slips.declare_entropy_slips(entropy)
+entropy_slips.declare_entropy_slips(entropy)
 
 which_measure = Choice(
     "which_measure",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import impurity, working
-from onequestion.exercises import shared, split_slips
+from onequestion.exercises import gain_slips, shared, split_slips
 from onequestion.exercises.how_mixed import gini
 from onequestion.exercises.reuse import alone, also, borrow
 from onequestion.exercises.shared import Labels
@@ -197,6 +197,7 @@ split_slips.inherit_gini(
     ["purity", "class_counted_per_item"],
     [*RARE_GINI_SLIPS, "not_squared", "doubled_not_squared", "each_taken_from_one", "one_missing"],
 )
+split_impurity.version_of("one_class_only")(split_slips.any_one_class)
 split_impurity.slip(
     "error_instead",
     "Each side is measured by the share that is not of its commonest class, which is called the "
@@ -376,9 +377,17 @@ alone(
 )
 also(gini_gain, "ratio_for_difference", finish=lambda before, after: before and after / before)
 also(gini_gain, "ratio_for_difference", finish=lambda before, after: before / after)
-split_slips.declare_before_slips(gini_gain)
+gain_slips.declare_before_slips(gini_gain)
 split_slips.declare_side_slips(gini_gain)
 split_slips.inherit_gini(gini_gain, ["class_counted_per_item"], RARE_GINI_SLIPS)
+gini_gain.version_of("one_class_only")(split_slips.gain_of_any_one_class)
+alone(
+    gini_gain,
+    "divided_again",
+    "The gain is divided by the number of rows. The weights have allowed for that already.",
+    before=lambda measure, left, right: (measure(left + right), len(left + right)),
+    finish=lambda before, after: (before[0] - after) / before[1],
+)
 gini_gain.slip(
     "purity_before",
     "The group before the question is measured by Σp², its purity. Its impurity is 1 minus that.",

@@ -1,10 +1,9 @@
-"""The search for the best threshold step by step, and the ways in which each step goes wrong."""
+"""The ways in which the search for the best threshold goes wrong."""
 
-import functools
 import itertools
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -13,90 +12,25 @@ from onequestion.exercises.gini_slips import Step
 from onequestion.exercises.one_question import gini_gain
 from onequestion.exercises.reuse import alone, also, borrow, inherit_alone
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.split_slips import gain
 from onequestion.exercises.sweep_slips import in_order
+from onequestion.exercises.threshold_search import (
+    STARTING_GAINS,
+    STARTS,
+    TIE,
+    Scored,
+    at_thresholds,
+    curve,
+    divide,
+    highest,
+    last_gaining,
+    lowest,
+    search,
+)
 from onequestion.marking.spec import AnyOf, Spec
-
-Scored = list[tuple[Any, ...]]  # things tried, each ending in its gain
-
-TIE = 1e-9
-STARTING_GAINS = (0, -1, -math.inf)
-STARTS = list(itertools.product((None, 0), STARTING_GAINS))
-
-
-def divide(values: Sequence[float], labels: Sequence[Any], threshold: float) -> tuple[Any, Any]:
-    no = [label for value, label in zip(values, labels) if value <= threshold]
-    return no, [label for value, label in zip(values, labels) if value > threshold]
-
-
-@functools.lru_cache(maxsize=4096)
-def _curve(values: tuple[float, ...], labels: tuple[Any, ...]) -> Scored:
-    return [(t, gain(*divide(values, labels, t))) for t in midpoints(list(values))]
-
-
-def curve(values: Values, labels: Labels) -> Scored:
-    """Each gap's midpoint and gain."""
-    return _curve(tuple(values), tuple(labels))
-
-
-def best_gain(values: Values, labels: Labels) -> float:
-    return max((gain for _, gain in curve(values, labels)), default=-1)
-
-
-def gain_at(values: Values, labels: Labels, threshold: float) -> float:
-    """The gain of a threshold, or −1 if it leaves a side empty."""
-    gap = sum(value <= threshold for value in set(values)) - 1
-    return curve(values, labels)[gap][1] if 0 <= gap < len(set(values)) - 1 else -1
-
-
-def highest(scored: Scored) -> Scored:
-    top = max((tried[-1] for tried in scored), default=0)
-    return [tried for tried in scored if tried[-1] >= top - TIE]
-
-
-def lowest(scored: Scored) -> Scored:
-    bottom = min((tried[-1] for tried in scored), default=0)
-    return [tried for tried in scored if tried[-1] <= bottom + TIE]
-
-
-def last_gaining(scored: Scored) -> Scored:
-    """What is left when each thing tried is compared with a starting gain that never changes."""
-    return scored[-1:] + [tried for tried in scored if tried[-1] > TIE][-1:]
-
-
-def _at_thresholds(
-    values: Values, labels: Labels, thresholds: Step = midpoints, split: Step = divide
-) -> Iterator[tuple[float, Any]]:
-    return ((threshold, split(values, labels, threshold)) for threshold in thresholds(values))
-
-
-def _search(
-    values: Values,
-    labels: Labels,
-    rows: Step = lambda values, labels: (values, labels),
-    thresholds: Step = midpoints,
-    split: Step = divide,
-    splits: Step = _at_thresholds,
-    choose: Step = highest,
-    report: Step = lambda threshold, gain, scored: [(threshold, gain)],
-    **steps: Step,
-) -> AnyOf:
-    tried = splits(*rows(values, labels), thresholds, split)
-    scored = [(threshold, _gain(*map(tuple, sides), **steps)) for threshold, sides in tried]
-    found = AnyOf(result for chosen in choose(scored) for result in report(*chosen, scored))
-    # A slip can leave no gain above 0, and many searches then return their starting values.
-    if all(gain < TIE for _, gain in scored) and best_gain(values, labels) > TIE:
-        found += [(None, 0), (0, 0)]
-    return found or AnyOf(STARTS)
-
-
-@functools.lru_cache(maxsize=4096)
-def _gain(no: tuple[Any, ...], yes: tuple[Any, ...], **steps: Step) -> float:
-    return gain(list(no), list(yes), **steps)
 
 
 def declare_search_slips(exercise: Spec, thresholds: Spec) -> None:
-    exercise.recipe(_search)
+    exercise.recipe(search)
     _declare_result_slips(exercise)
     _declare_choice_slips(exercise)
     _declare_side_slips(exercise)
@@ -105,7 +39,7 @@ def declare_search_slips(exercise: Spec, thresholds: Spec) -> None:
     rare = ["sides_added", "weights_swapped", "sizes_for_weights", "sides_subtracted"]
     rare += ["before_from_one_side", "before_fixed", "error_instead", "entropy_instead"]
     rare += ["class_counted_per_item", "shares_of_all_rows", "wrong_sign"]
-    rare += ["one_impurity_twice", "one_side_only"]
+    rare += ["one_impurity_twice", "one_side_only", "ratio_for_difference", "impurities_rounded"]
     borrow(exercise, gini_gain, rare, paired=False)
     _declare_grid(exercise)
 
@@ -119,6 +53,7 @@ def _declare_result_slips(exercise: Spec) -> None:
         finish=lambda before, after: after,
         choose=lowest,
     )
+    also(exercise, "impurity_returned", finish=lambda before, after: -after)
     rare(
         "highest_impurity",
         "The search keeps the threshold with the highest weighted impurity, and returns that as "
@@ -165,7 +100,7 @@ def _declare_result_slips(exercise: Spec) -> None:
         "The position of the best gain is looked up in the values. It is a position among the "
         "thresholds, which are another list.",
         splits=lambda values, labels, *_: (
-            (value, sides) for value, (_, sides) in zip(values, _at_thresholds(values, labels))
+            (value, sides) for value, (_, sides) in zip(values, at_thresholds(values, labels))
         ),
     )
     rare(
@@ -206,7 +141,7 @@ def _declare_result_slips(exercise: Spec) -> None:
 
 
 def _at_row_numbers(values: Values, labels: Labels, *_: Step) -> Iterator[tuple[float, Any]]:
-    return ((len(no), (no, yes)) for _, (no, yes) in _at_thresholds(values, labels))
+    return ((len(no), (no, yes)) for _, (no, yes) in at_thresholds(values, labels))
 
 
 def _cut_out_by(
@@ -244,8 +179,8 @@ def _declare_choice_slips(exercise: Spec) -> None:
     )
     slip(
         "first_tried",
-        "The search ends at the first threshold that it accepts. Is `return` inside the loop? It "
-        "belongs after it, when every threshold has been tried.",
+        "The first threshold that is accepted always wins. Is `return` inside the loop? It belongs "
+        "after it. If not, check that each turn of the loop scores its own two sides afresh.",
         choose=lambda scored: scored[:1] + [tried for tried in scored if tried[1] > TIE][:1],
     )
     slip(
@@ -294,7 +229,7 @@ def _by_gap_number(values: Values, labels: Labels, *_: Step) -> Iterator[tuple[f
 def _piling_up(values: Values, labels: Labels, *_: Step) -> Iterator[tuple[float, Any]]:
     no: Labels = []
     yes: Labels = []
-    for threshold, (below, above) in _at_thresholds(values, labels):
+    for threshold, (below, above) in at_thresholds(values, labels):
         no, yes = no + below, yes + above
         yield threshold, (no, yes)
 
@@ -350,6 +285,13 @@ def _declare_side_slips(exercise: Spec) -> None:
     )
     also(exercise, "repeats_lost", rows=lambda v, labels: (v, [labels[v.index(x)] for x in v]))
     rare(
+        "row_left_out",
+        "The first or last row goes to neither side. Check where the loop over the rows starts "
+        "and stops.",
+        split=lambda values, labels, threshold: divide(values[:-1], labels, threshold),
+    )
+    also(exercise, "row_left_out", split=lambda v, labels, t: divide(v[1:], labels[1:], t))
+    rare(
         "sides_not_emptied",
         "The two sides keep the rows from earlier thresholds. Start both lists afresh for each "
         "threshold, inside the loop.",
@@ -391,9 +333,10 @@ def _declare_side_slips(exercise: Spec) -> None:
         split=lambda *rows: (_below_and_from(*rows)[0], divide(*rows)[1]),
     )
     rare(
-        "same_side_twice",
+        "every_gain_zero",
         "Every gain comes out as 0, as it does when both lists hold the same side, or when one "
-        "holds every row. Check the two conditions, and what you pass to `gini_gain`.",
+        "holds every row. Check the two conditions, and what you pass to `gini_gain`. (If you "
+        "work out impurities yourself, check too that each share is squared.)",
         split=lambda values, labels, threshold: (labels, labels),
     )
     rare(
@@ -412,7 +355,9 @@ def _declare_threshold_slips(exercise: Spec, thresholds: Spec) -> None:
         also(exercise, id, choose=lambda s: highest(s) or max(s), **exercise.mistakes[id].steps)
     rare = ["not_sorted", "sum_not_bracketed", "width_for_middle", "whole_midpoints"]
     inherit_alone(exercise, thresholds, "thresholds", where, rare)
-    exercise.mistakes["whole_midpoints"].clues = frozenset(["//"])  # else it is much like a grid
+    exercise.mistakes["whole_midpoints"].clues = frozenset(["//", "round"])  # or it is like a grid
+    also(exercise, "whole_midpoints", thresholds=lambda v: list(map(round, midpoints(v))))
+    also(exercise, "first_gap_missed", thresholds=lambda values: sorted(set(values))[1:])
     also(exercise, "not_sorted", thresholds=partial(midpoints, distinct=list, order=list))
     also(exercise, "not_sorted", thresholds=partial(midpoints, distinct=dict.fromkeys, order=list))
     alone(
@@ -449,7 +394,7 @@ def _declare_threshold_slips(exercise: Spec, thresholds: Spec) -> None:
 def _declare_grid(exercise: Spec) -> None:
     @exercise.mistake(
         "The search misses the best gap when that gap is narrow, as happens when thresholds are "
-        "tried at fixed steps or as whole numbers. No step is small enough for every column: try "
+        "rounded, or tried at fixed steps. No step is small enough for every column: try "
         "one threshold in each gap."
     )
     def grid_of_thresholds(values: Values, labels: Labels) -> AnyOf:
@@ -460,5 +405,5 @@ def _declare_grid(exercise: Spec) -> None:
         return AnyOf(sorted((s for s in scored if s[1] >= surely - TIE), key=lambda s: s[1]))
 
     exercise.version_of("grid_of_thresholds")(
-        lambda values, labels: _search(values, labels, thresholds=lambda v: range(min(v), max(v)))
+        lambda values, labels: search(values, labels, thresholds=lambda v: range(min(v), max(v)))
     )

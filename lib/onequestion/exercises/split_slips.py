@@ -1,16 +1,16 @@
 """The weighted impurity and the gain step by step, and the ways in which each step goes wrong."""
 
+import itertools
 import math
 import operator
 from functools import partial
-from typing import Any
 
 from onequestion import impurity
 from onequestion.exercises.gini_slips import Step, tally
 from onequestion.exercises.how_mixed import gini
 from onequestion.exercises.reuse import alone, also, inherit_alone
 from onequestion.exercises.shared import Labels
-from onequestion.marking.spec import Spec
+from onequestion.marking.spec import AnyOf, Spec
 
 OWN_GINI = "The slip is in your own working of a group's impurity."
 # An answer with none of these leaves the impurity to `gini`, and cannot have slipped in it.
@@ -250,6 +250,13 @@ def _declare_impurity_slips(exercise: Spec) -> None:
         "The second side's squares are added to the first side's. Start the sum afresh for each.",
         impurities=lambda measure, left, right: (measure(left), measure(left) + measure(right) - 1),
     )
+    slip(
+        "impurities_rounded",
+        "The impurities are rounded before they are used, and the error carries into the result. "
+        "Keep every digit, and round only when you print.",
+        minor=True,
+        measure=lambda labels: round(impurity.gini(labels), 2),
+    )
     rare(
         "sides_multiplied",
         "The two sides' terms are multiplied together. A weighted average adds them.",
@@ -290,80 +297,16 @@ def inherit_gini(exercise: Spec, common: list[str], rare: list[str]) -> None:
             also(exercise, id, measure=lambda labels, version=version: version(labels)[0])
 
 
-def declare_before_slips(exercise: Spec) -> None:
-    """The slips of a recipe that includes `gain`, in the impurity before the question."""
-    slip, rare = exercise.slip, partial(alone, exercise)
-    slip(
-        "before_from_one_side",
-        "The impurity before the question is taken from one side only. Before the question the "
-        "rows of both sides were one group.",
-        before=lambda measure, left, right: measure(left),
-    )
-    also(exercise, "before_from_one_side", before=lambda measure, left, right: measure(right))
-    slip(
-        "before_from_impurities",
-        "The impurity before the question is made from the two sides' impurities. "
-        "Two pure sides can come from a mixed group, so join the labels first, and then measure.",
-        before=lambda measure, left, right: measure(left) + measure(right),
-    )
-    also(exercise, "before_from_impurities", before=lambda m, a, b: (m(a) + m(b)) / 2)
-    also(exercise, "before_from_impurities", before=lambda m, a, b: max(m(a), m(b)))
-    slip(
-        "before_fixed",
-        "The impurity before the question is a fixed number, such as 1, 1/2 or the twelve loans' "
-        "35/72. Measure it from the rows that you are given.",
-        before=lambda *_: 1,
-    )
-    for fixed in (1 / 2, 35 / 72, 0.486):
-        also(exercise, "before_fixed", before=lambda *_, fixed=fixed: fixed)
-    rare(
-        "before_without_repeats",
-        "The joined group keeps each label only once, as a set does, so its classes all look "
-        "equally common. Join the lists and keep the repeats.",
-        before=lambda measure, left, right: measure(list(set(left + right))),
-    )
-    rare(
-        "before_from_sizes",
-        "The impurity before the question is worked out from the sizes of the two sides. It "
-        "depends on how many rows each class has, whichever side they went to.",
-        before=lambda measure, left, right: impurity.gini_from_counts([len(left), len(right)]),
-    )
-    rare(
-        "counts_not_merged",
-        "In the joined group, a class that occurs on both sides is not counted as one class with "
-        "the two counts added. Join the labels first, and count them afterwards.",
-        before=lambda measure, left, right: impurity.gini_from_counts(tally(left) + tally(right)),
-    )
-    rare(
-        "joined_in_place",
-        "The joined group is used as if it were one of the sides, as happens when one side is "
-        "extended with the other. `a = left` does not copy a list; `left + right` "
-        "makes a new one.",
-        before=_extended,
-    )
-    also(exercise, "joined_in_place", before=lambda m, left, right: _extended(m, right, left))
-    rare(
-        "joined_to_none",
-        "`extend` and `append` change a list in place and return `None`, so there is no joined "
-        "group to measure. Two lists are joined into a new one with `+`.",
-        before=lambda measure, left, right: measure(None),
-    )
-    rare(
-        "lists_not_joined",
-        "The two lists are put inside another list, whose items are then whole lists and not "
-        "labels. Two lists are joined end to end with `+`.",
-        before=lambda measure, left, right: measure([left, right]),
-    )
-    also(exercise, "lists_not_joined", before=lambda measure, left, right: measure([*left, right]))
-    rare(
-        "rows_paired",
-        "`zip` pairs the two lists item by item. The group before the question needs them joined "
-        "end to end.",
-        clue="zip",
-        before=lambda measure, left, right: measure(list(zip(left, right))),
-    )
+def _one_square(labels: Labels) -> set[float]:
+    return {1 - (count / len(labels)) ** 2 for count in tally(labels)} or {0}
 
 
-def _extended(measure: Step, first: Labels, second: Labels) -> Any:
-    first.extend(second)
-    return measure(first)
+def any_one_class(left: Labels, right: Labels) -> AnyOf:
+    """The weighted impurity from one class's square a side. A loop over a set may keep any."""
+    choices = itertools.product(_one_square(left), _one_square(right))
+    return AnyOf(weighted(left, right, impurities=lambda *_, g=g: g) for g in choices)
+
+
+def gain_of_any_one_class(left: Labels, right: Labels) -> AnyOf:
+    afters = any_one_class(left, right)
+    return AnyOf(before - after for before in _one_square(left + right) for after in afters)
