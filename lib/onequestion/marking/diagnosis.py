@@ -65,7 +65,11 @@ class Inquiry:
 
     def diagnose(self) -> Diagnosis:
         reading, comparable = general.unwrap(self.calls, self.trial.wanted, self.ordinary)
-        if found := comparable and self._search(reading):
+        if not comparable:  # one known mistake may still give exactly these results, and say more
+            found = self._search(Reading([call.result for call in self.calls]))
+            if found and len(found) == 1 and found[0].id in self.trial.spec.mistakes:
+                return Diagnosis(found, complete=True)
+        elif found := self._search(reading):
             return Diagnosis(found, complete=True)
         return Diagnosis(reading.findings + (self._symptoms(reading) if comparable else ()), False)
 

@@ -24,6 +24,9 @@ class Other:
 class Unordered(tuple[Any, ...]):
     """The members of a set."""
 
+    def __repr__(self) -> str:  # results are remembered by their repr, and a set is not a tuple
+        return f"Unordered({list(self)})"
+
 
 class Column(list[Any]):
     """The members of an array or Series, which counts as a number when it holds just one."""
