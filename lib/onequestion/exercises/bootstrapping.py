@@ -1,0 +1,400 @@
+"""Lesson 8's functions on samples: drawing them, and finding those that left a row out."""
+
+import functools
+import operator
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from onequestion import plain
+from onequestion.exercises.gini_slips import Step
+from onequestion.exercises.slip_forms import slips_of
+from onequestion.marking.problems import Exercise
+from onequestion.marking.spec import AnyOf, Case, Kind
+from onequestion.marking.values import Unordered, is_sequence
+
+Samples = list[list[int]]
+
+# Chance is judged only where there are this many draws. One draw moves a share by at most 1/DRAWS,
+# so by McDiarmid's inequality a right answer strays by MARGIN less than once in 10^8 checks.
+DRAWS, MARGIN = 1_200, 0.1
+SIZES = [(3, 2), (4, 1), (2, 5), (1, 3), (2, 2), (6, 4), (5, 3), (3, 400), (7, 2), (12, 100)]
+
+
+def traits(samples: Any, n: int, count: int) -> list[str]:
+    """What can be said of the samples whatever the luck of the draw."""
+    if not is_sequence(samples):
+        return [type(samples).__name__]
+    if not all(isinstance(sample, list | tuple) for sample in samples):
+        return [f"{len(samples)} things that are not samples"]
+    if any(isinstance(sample, Unordered) for sample in samples):
+        return ["sets"]
+    drawn = [position for sample in samples for position in sample]
+    if not all(type(position) is int for position in drawn):
+        return ["not whole numbers"]
+    lengths = sorted({len(sample) for sample in samples})
+    number = f"{len(samples)} samples"
+    if n * count < DRAWS:
+        return [number, "some short" if lengths and lengths[0] < n else f"of lengths {lengths}"]
+    found = [number, f"of length {lengths[0]}" if len(lengths) == 1 else "of various lengths"]
+    if len(drawn) < DRAWS / 2:
+        return found
+    if len(set(map(tuple, samples))) == 1:
+        return [*found, "all the same"]
+    return [*found, f"from {min(drawn)} to {max(drawn)}", _flaw(samples, drawn)]
+
+
+def _flaw(samples: Samples, drawn: list[int]) -> str:
+    counts = Counter(drawn)
+    if all(len(set(sample)) == 1 for sample in samples):
+        return "one position throughout"
+    if all(len(set(sample)) == len(sample) for sample in samples):
+        return "no repeats"
+    if max(abs(times / len(drawn) - 1 / len(counts)) for times in counts.values()) > MARGIN:
+        return "uneven"
+    expected = sum(len(counts) * (1 - (1 - 1 / len(counts)) ** len(sample)) for sample in samples)
+    distinct = sum(len(set(sample)) for sample in samples)
+    return "dependent" if abs(distinct - expected) > MARGIN * len(drawn) else "sound"
+
+
+bootstrap_samples = Exercise(
+    "bootstrap_samples",
+    "Draw the samples",
+    2,
+    reference=plain.bootstrap_samples,
+    inputs=lambda rng: SIZES,
+    meaning=traits,
+    margin=lambda n, count: 0,  # results are random, and `traits` has allowed for that
+    expects=lambda n, count: (
+        f"a list of {count} list{'s' * (count != 1)}, each of {n} separate "
+        f"draw{'s' * (n != 1)} from `range({n})`"
+    ),
+    kinds=[
+        Kind(
+            "one_row",
+            "Your function mishandles a table of one row, whose only position is 0.",
+            lambda n, count: n == 1,
+            edge=True,
+        ),
+    ],
+    hints=[
+        "`random.randrange(n)` draws one position. One sample is a list of `n` such draws.",
+        "Use a loop inside a loop. Start a new, empty sample on each turn of the outer one.",
+    ],
+)
+
+
+def _independent(draw: Callable[[], Any], length: int, rng: random.Random) -> Any:
+    return [draw() for _ in range(length)]
+
+
+@bootstrap_samples.recipe
+def drawing(
+    n: int,
+    count: int,
+    position: Step = lambda rng, n: rng.randrange(n),
+    length: Step = lambda n, count: n,
+    number: Step = lambda n, count: count,
+    sample: Step = _independent,
+    gather: Step = list,
+) -> Any:
+    rng = random.Random(0)
+    draw = functools.partial(position, rng, n)
+    return gather([sample(draw, length(n, count), rng) for _ in range(number(n, count))])
+
+
+def _joined(samples: Samples) -> list[int]:
+    return [position for sample in samples for position in sample]
+
+
+slip = slips_of(bootstrap_samples)
+slip(
+    "without_replacement",
+    "No position ever comes up twice, so every sample is just the whole table in some order. "
+    "`random.sample` and `shuffle` draw without putting back; make each draw afresh.",
+    {"sample": lambda draw, length, rng: rng.sample(range(length), length)},
+    {"sample": lambda draw, length, rng: rng.sample(range(1, length + 1), length)},
+)
+slip(
+    "past_the_end",
+    "The position `n` can be drawn, but a table of n rows ends at n − 1. `random.randint` includes "
+    "both of its ends; `random.randrange(n)` stops short of n.",
+    {"position": lambda rng, n: rng.randint(0, n)},
+)
+slip(
+    "positions_from_one",
+    "The positions run from 1 to n. Positions in a list run from 0 to n − 1.",
+    {"position": lambda rng, n: rng.randint(1, n)},
+)
+slip(
+    "last_never_drawn",
+    "The last position is never drawn. `range(n)` and `random.randrange(n)` already stop at n − 1.",
+    {"position": lambda rng, n: rng.randrange(n - 1)},
+)
+slip(
+    "first_never_drawn",
+    "Position 0 is never drawn. Positions in a list start at 0.",
+    {"position": lambda rng, n: rng.randrange(1, n)},
+)
+slip(
+    "ends_drawn_less",
+    "The first and last positions come up too seldom, as happens when a random decimal is rounded. "
+    "Draw a whole number directly.",
+    {"position": lambda rng, n: round(rng.uniform(0, n - 1))},
+)
+slip(
+    "not_whole_numbers",
+    "A sample should hold positions, which are whole numbers. Yours holds decimals or lists.",
+    {"position": lambda rng, n: rng.random()},
+)
+slip(
+    "one_draw_repeated",
+    "Each sample is one position over and over. `[x] * n` repeats a single draw; make a new draw "
+    "for every place in the sample.",
+    {"sample": lambda draw, length, rng: [draw()] * length},
+)
+slip(
+    "sets_for_samples",
+    "Each sample goes through a set, which loses the repeats. A row drawn twice must count twice.",
+    {"sample": lambda draw, length, rng: set(_independent(draw, length, rng))},
+)
+slip(
+    "same_sample_repeated",
+    "Every sample is the same. Each needs a new list, filled with new random draws. `[sample] * "
+    "count` repeats one list, as does shuffling the same one, or setting the seed each time.",
+    {"gather": lambda samples: samples[:1] * len(samples)},
+)
+slip(
+    "sample_never_restarted",
+    "Each sample goes on from the one before. Start a new, empty list for each, inside the outer "
+    "loop.",
+    {"gather": lambda samples: [_joined(samples)] * len(samples)},
+    {"gather": lambda samples: [_joined(samples[: i + 1]) for i in range(len(samples))]},
+)
+slip(
+    "samples_run_together",
+    "All the draws are in one flat list. Each sample should be a list of its own, added to the "
+    "result with `append`.",
+    {"gather": _joined},
+)
+slip(
+    "one_sample_only",
+    "Only one sample comes back. Collect `count` of them in a list, and return it after the loop.",
+    {"gather": lambda samples: samples[:1]},
+    {"gather": lambda samples: _joined(samples[:1])},
+)
+slip(
+    "appended_after_every_draw",
+    "The sample is added to the result after every draw. Add it once, after the inner loop.",
+    {"number": lambda n, count: n * count},
+)
+slip(
+    "one_draw_a_sample",
+    "Each sample is a single draw. It should have as many draws as the table has rows. "
+    "`random.choices` draws only one unless it is given `k`.",
+    {"length": lambda n, count: 1},
+    {"sample": lambda draw, length, rng: draw()},
+)
+slip(
+    "count_for_length",
+    "Each sample has `count` draws. It should have `n`; `count` is the number of samples.",
+    {"length": lambda n, count: count},
+    {"length": lambda n, count: count, "number": lambda n, count: n},
+)
+bootstrap_samples.version_of("count_for_length")(lambda n, count: drawing(count, n))
+slip(
+    "n_for_count",
+    "There are `n` samples. There should be `count`; `n` is the number of rows.",
+    {"number": lambda n, count: n},
+)
+slip(
+    "sample_one_short",
+    "Each sample is one draw short. `range(n)` has n turns; `range(1, n)` has one fewer.",
+    {"length": lambda n, count: n - 1},
+)
+slip(
+    "sample_one_over",
+    "Each sample has one draw too many. It should be exactly as long as the table.",
+    {"length": lambda n, count: n + 1},
+)
+slip(
+    "one_sample_missing",
+    "There is one sample too few. `range(count)` has `count` turns.",
+    {"number": lambda n, count: count - 1},
+)
+slip(
+    "one_sample_extra",
+    "There is one sample too many. `range(count)` has `count` turns.",
+    {"number": lambda n, count: count + 1},
+)
+
+
+@bootstrap_samples.version_of("sets_for_samples")
+def through_a_set(n: int, count: int) -> AnyOf:
+    """A few small samples may or may not have had a repeat to lose."""
+    unique = [list(set(sample)) for sample in drawing(n, count)]
+    return AnyOf([unique, *([[[0]] * count, [[0] * n] * count] if n * count < DRAWS else [])])
+
+
+@bootstrap_samples.mistake("The positions are drawn from `range(count)`. The table has `n` rows.")
+def count_for_rows(n: int, count: int) -> Samples:
+    return drawing(n, count, position=lambda rng, n: rng.randrange(count))
+
+
+def bags(rng: random.Random) -> Iterator[Case]:
+    yield from [
+        ([[0, 0], [0, 1]], 1),
+        ([[0, 1], [1, 1]], 0),
+        ([[0, 1], [1, 0]], 1),
+        ([[1, 1], [0, 1], [1, 1]], 0),
+        ([[0, 0, 1], [2, 1, 1], [1, 0, 0]], 2),
+        ([[2, 2, 2], [0, 1, 0], [1, 2, 1]], 2),
+        ([[2, 0, 2], [0, 0, 0], [2, 2, 2]], 1),
+        ([[1, 1, 2], [0, 2, 0], [2, 2, 1], [1, 0, 2]], 0),
+    ]
+    for n, count in ((3, 5), (4, 4), (4, 6), (5, 5), (6, 4), (5, 7)):
+        yield [rng.choices(range(n), k=n) for _ in range(count)], rng.randrange(n)
+
+
+out_of_bag = Exercise(
+    "out_of_bag",
+    "Who never saw this row?",
+    1,
+    reference=plain.out_of_bag,
+    inputs=bags,
+    kinds=[
+        Kind(
+            "in_every_sample",
+            "Your function mishandles a row that is in every sample, which gives an empty list.",
+            lambda *case: not plain.out_of_bag(*case),
+            edge=True,
+        )
+    ],
+    hints=[
+        "`position not in sample` tests one sample.",
+        "`for number, sample in enumerate(samples)` gives each sample with its number, from 0.",
+    ],
+)
+
+
+@out_of_bag.recipe
+def leaving_out(
+    samples: Samples,
+    position: int,
+    visited: Step = list,
+    times: Step = lambda sample, position, number: position not in sample,
+    item: Step = lambda samples, number: number,
+    result: Step = list,
+) -> Any:
+    numbers = visited(range(len(samples)))
+    return result(
+        [item(samples, i) for i in numbers for _ in range(times(samples[i], position, i))]
+    )
+
+
+slip = slips_of(out_of_bag)
+slip(
+    "in_the_bag",
+    "These are the samples that hold the row. Out of bag means those that do not.",
+    {"times": lambda sample, position, number: position in sample},
+)
+slip(
+    "decided_at_each_draw",
+    "A sample is listed because one of its draws is another row. It is out of bag only if all "
+    "of them are, which is known only after the last.",
+    {"times": lambda sample, position, number: len(sample) - sample.count(position)},
+    {"times": lambda sample, position, number: set(sample) != {position}},
+    {"times": lambda sample, position, number: sample[0] != position},
+    {"times": lambda sample, position, number: sample[-1] != position},
+)
+slip(
+    "one_place_tested",
+    "Only the draw at that place in the sample is tested. The row may have been drawn at any "
+    "place, so search the whole sample.",
+    {"times": lambda sample, position, number: sample[position] != position},
+)
+slip(
+    "number_for_position",
+    "A sample's number is mixed up with the row's position. Look for `position` among the "
+    "sample's draws.",
+    {"times": lambda sample, position, number: number not in sample},
+    {"times": lambda sample, position, number: number != position},
+)
+slip(
+    "every_sample_listed",
+    "Every sample is listed. Look for the position inside one sample, not in the list of "
+    "samples, and do not compare it with a whole sample.",
+    {"times": lambda sample, position, number: 1},
+)
+slip(
+    "repeats_count_as_absent",
+    "A sample that holds the row more than once is listed too. It must not hold it at all.",
+    {"times": lambda sample, position, number: sample.count(position) != 1},
+)
+slip(
+    "samples_for_numbers",
+    "These are the samples themselves. Return their numbers.",
+    {"item": operator.getitem},
+)
+slip(
+    "numbers_from_one",
+    "The samples are numbered from 1. Number them from 0, like positions in any list.",
+    {"item": lambda samples, number: number + 1},
+)
+slip(
+    "counter_moves_on_matches",
+    "The number goes up only when a sample is listed. It must go up for every sample.",
+    {"result": lambda found: list(range(len(found)))},
+)
+slip("count_for_list", "This is how many there are. Return their numbers.", {"result": len})
+slip(
+    "return_inside_loop",
+    "The search ends at the first sample, or the first that is found. Return after the loop.",
+    {"result": lambda found: found[:1]},
+    {"result": lambda found: found[:1] or None},
+    {"result": lambda found: found[0] if found else None},
+    {"visited": lambda numbers: numbers[:1]},
+)
+slip(
+    "last_only",
+    "Only the last one is kept. Make the list before the loop, and append to it inside.",
+    {"visited": lambda numbers: numbers[-1:]},
+    {"result": lambda found: found[-1:]},
+)
+slip(
+    "first_skipped",
+    "The first sample is never looked at. Positions in a list start at 0.",
+    {"visited": lambda numbers: numbers[1:]},
+)
+slip(
+    "last_skipped",
+    "The last sample is never looked at. `range(n)` already stops at n − 1.",
+    {"visited": lambda numbers: numbers[:-1]},
+)
+out_of_bag.slip(
+    "number_found_by_index",
+    "`samples.index(sample)` finds the first sample with those draws, so two equal samples get the "
+    "same number. Count the samples as you go.",
+    minor=True,
+    clue="index",
+    item=lambda samples, number: samples.index(samples[number]),
+)
+
+
+@out_of_bag.mistake("This is a yes or no for each sample. Return the numbers of those with a yes.")
+def answers_for_numbers(samples: Samples, position: int) -> list[bool]:
+    return [position not in sample for sample in samples]
+
+
+@out_of_bag.mistake(
+    "These are the rows that one sample leaves out. `position` names a row, and the question is "
+    "which samples leave it out."
+)
+def rows_for_samples(samples: Samples, position: int) -> list[int]:
+    return [row for row in range(len(samples[0])) if row not in samples[position]]
+
+
+@out_of_bag.mistake("The row's position is listed each time. List the number of the sample.")
+def position_for_number(samples: Samples, position: int) -> list[int]:
+    return [position] * len(plain.out_of_bag(samples, position))

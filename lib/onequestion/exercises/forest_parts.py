@@ -1,0 +1,316 @@
+"""Lesson 8's functions on forests: growing one from samples, and taking its vote."""
+
+import itertools
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from onequestion import plain
+from onequestion.exercises.gini_slips import Step
+from onequestion.exercises.majority_slips import TIED, declare_majority_slips, winners
+from onequestion.exercises.slip_forms import slips_of
+from onequestion.exercises.tree_growth import DEEPEST, grow_tree, growing
+from onequestion.exercises.tree_parts import majority_label
+from onequestion.exercises.tree_shapes import (
+    RIGHT,
+    as_grown,
+    ask,
+    commonest,
+    draw_table,
+    leaf,
+    line,
+)
+from onequestion.exercises.tree_walk import predict
+from onequestion.marking.problems import Exercise
+from onequestion.marking.spec import Case, Kind
+from onequestion.marking.values import is_sequence
+from onequestion.plain import Labels, Row, Rows, Tree
+
+Samples = list[list[int]]
+
+
+def ballots(forest: list[Tree], row: Row) -> Labels:
+    return [plain.predict(tree, row) for tree in forest]
+
+
+def elections(rng: random.Random) -> Iterator[Case]:
+    for labels in (
+        *("a", "ab", "abb", "bba", "aab", "baa", "baac", "bcab", "acbcdca", "bbcacac", "caaab"),
+        *("aabbb", "abaccdc", "abccc", [0, 0, 1]),
+        *([1, 0, 0], [0, 1, 1], [True, False, False], [9, 4, 4, 7], [5, 8, 2, 8, 6]),
+    ):
+        yield [leaf(label) for label in labels], [1]
+    stumps = [ask(0, 2, "a", "b"), ask(1, 5, "a", "c"), ask(0, 6, "c", "b")]
+    yield from ((stumps, row) for row in ([1, 3], [4, 9], [7, 9], [2, 5]))
+    forks = [ask(0, n, ask(1, n, "good", "bad"), ask(1, 9 - n, "bad", "good")) for n in (2, 4, 7)]
+    yield from ((forks, [rng.randint(0, 9), rng.randint(0, 9)]) for _ in range(3))
+
+
+vote = Exercise(
+    "vote",
+    "Take the vote",
+    1,
+    reference=plain.vote,
+    inputs=elections,
+    builds_on=[majority_label, predict],
+    meaning=lambda label, *case: RIGHT if label in commonest(ballots(*case)) else [label],
+    kinds=[
+        Kind("tied_labels", TIED, lambda *case: len(commonest(ballots(*case))) > 1, edge=True),
+        Kind(
+            "two_classes_assumed",
+            "Your function goes wrong only when the trees give more than two different labels.",
+            lambda *case: len(set(ballots(*case))) > 2,
+        ),
+        Kind(
+            "text_labels",
+            "Your function goes wrong only when the labels are text. Votes are counted, not added "
+            "up or averaged.",
+            lambda *case: isinstance(ballots(*case)[0], str),
+        ),
+        Kind(
+            "number_labels",
+            "Your function goes wrong only when the labels are numbers or booleans. Treat a label "
+            "as a name, whatever its type.",
+            lambda *case: not isinstance(ballots(*case)[0], str),
+        ),
+    ],
+    working=lambda *case: f"the trees predict {ballots(*case)}.",
+    hints=[
+        "Make a list with one `predict(tree, row)` for each tree of the forest.",
+        "You have met a function that finds the commonest label in a list.",
+    ],
+)
+
+
+@vote.recipe
+def voting(
+    forest: list[Tree],
+    row: Row,
+    voters: Step = list,
+    asked: Step = plain.predict,
+    choose: Step = winners,
+) -> Any:
+    return choose([asked(tree, row) for tree in voters(forest) or forest])
+
+
+declare_majority_slips(vote)
+slip = slips_of(vote)
+slip(
+    "votes_not_counted",
+    "This is every tree's prediction. Return the one that most of them give.",
+    {"choose": list},
+)
+slip(
+    "first_skipped",
+    "The first tree gets no vote. Positions in a list start at 0.",
+    {"voters": lambda forest: forest[1:]},
+)
+slip(
+    "last_skipped",
+    "The last tree gets no vote. `range(n)` already stops at n − 1.",
+    {"voters": lambda forest: forest[:-1]},
+)
+slip(
+    "three_trees_assumed",
+    "Only the first three trees vote. A forest can have any number.",
+    {"voters": lambda forest: forest[:3]},
+)
+slip(
+    "trees_not_asked",
+    "The trees themselves are counted. Ask each for its prediction, and count those.",
+    {"asked": lambda tree, row: tree},
+)
+slip(
+    "label_of_a_question",
+    'Your function reads `"label"` straight from a tree, and only a leaf has one. `predict` '
+    "follows the questions down to the leaf for this row.",
+    {"asked": lambda tree, row: tree["label"]},
+)
+slip(
+    "predict_misused",
+    "`predict` takes one tree and then the row. It has been given a list in place of the tree: the "
+    "whole forest, or the row.",
+    {"asked": lambda tree, row: plain.predict(row, tree)},
+)
+
+
+def sampled_tables(rng: random.Random) -> Iterator[Case]:
+    yield from [
+        (*line("ab"), [[1, 1], [0, 1]], 1),
+        (*line("abb"), [[0, 0, 1], [2, 0, 2]], 0),
+        (*line("abc"), [[2, 0, 0], [1, 2, 1]], 1),
+        (*line("abc"), [[2, 1, 0]], 2),
+        (*line("abab"), [[3, 0, 1, 2], [2, 2, 3, 3], [1, 1, 1, 0]], 2),
+        (*line("abcd"), [[3, 3, 0, 1], [0, 2, 2, 1]], 1),
+        (*line("ababab"), [[5, 3, 1, 0, 2, 4], [4, 4, 1, 1, 1, 5]], 5),
+    ]
+    for size, count in ((5, 3), (6, 2)):
+        samples = [rng.choices(range(size), k=size) for _ in range(count)]
+        yield *draw_table(rng, size, 2), samples, 2
+
+
+def picked(items: list[Any], sample: list[int]) -> list[Any]:
+    return [items[i] for i in sample]
+
+
+def as_forest(forest: Any, rows: Rows, labels: Labels, samples: Samples, max_depth: int) -> Any:
+    if not is_sequence(forest):
+        return "one tree" if isinstance(forest, dict) else repr(forest)
+    return [
+        as_grown(tree, picked(rows, sample), picked(labels, sample), max_depth)
+        for tree, sample in zip(forest, itertools.cycle(samples))
+    ]
+
+
+grow_forest = Exercise(
+    "grow_forest",
+    "Grow the forest",
+    2,
+    reference=plain.grow_forest,
+    inputs=sampled_tables,
+    builds_on=[grow_tree],
+    meaning=as_forest,
+    forbids=["fit"],
+    hints=[
+        "Go through the samples. Each is a list of positions, and `rows[i]` is the row at one.",
+        "For each sample, build a new list of rows and a new list of labels from the same "
+        "positions. Give them names of their own, as you need the whole table again.",
+        "Hand those to `grow_tree` with `max_depth`, and append the tree to a list.",
+    ],
+)
+
+
+@grow_forest.recipe
+def planting(
+    rows: Rows,
+    labels: Labels,
+    samples: Samples,
+    max_depth: int,
+    used: Step = list,
+    positions: Step = lambda sample, n: sample,
+    rows_at: Step = picked,
+    labels_at: Step = picked,
+    depth: Step = lambda depth: depth,
+    result: Step = list,
+) -> Any:
+    chosen = [positions(sample, len(rows)) for sample in used(samples)]
+    return result(
+        [growing(rows_at(rows, at), labels_at(labels, at), depth(max_depth)) for at in chosen]
+    )
+
+
+def _sampled_again(samples: Samples) -> Iterator[list[int]]:
+    return itertools.accumulate(samples, picked)
+
+
+slip = slips_of(grow_forest)
+slip(
+    "whole_table_each_time",
+    "Every tree is grown on the whole table, so they are all the same. Give each the rows and "
+    "labels at its own sample's positions.",
+    {"positions": lambda sample, n: range(n)},
+)
+slip(
+    "labels_not_sampled",
+    "The rows are picked by the sample, but the labels are not, so rows get other rows' labels. "
+    "Pick both from the same positions.",
+    {"labels_at": lambda labels, at: labels},
+)
+slip(
+    "rows_not_sampled",
+    "The labels are picked by the sample, but the rows are not, so rows get other rows' labels. "
+    "Pick both from the same positions.",
+    {"rows_at": lambda rows, at: rows},
+)
+slip(
+    "positions_for_rows",
+    "The sample itself is handed to `grow_tree`. It holds positions: look up the rows and labels "
+    "that stand there.",
+    {"rows_at": lambda rows, at: at},
+    {"rows_at": lambda rows, at: at, "labels_at": lambda labels, at: labels},
+    {"labels_at": lambda labels, at: at},
+)
+slip(
+    "repeats_dropped",
+    "A row that was drawn twice is used once. Go through the sample's positions, repeats and all; "
+    "`in` and `set` lose them.",
+    {"positions": lambda sample, n: sorted(set(sample))},
+)
+slip(
+    "grown_on_the_rest",
+    "Each tree is grown on the rows that its sample left out. Use those that it drew.",
+    {"positions": lambda sample, n: [i for i in range(n) if i not in sample]},
+)
+slip(
+    "positions_from_one",
+    "The row before each position is picked. The samples already count from 0.",
+    {"positions": lambda sample, n: [i - 1 for i in sample]},
+)
+slip(
+    "one_row_a_tree",
+    "Each tree is grown on a single row. Start a sample's lists before the inner loop, and append "
+    "to them inside it.",
+    {"positions": lambda sample, n: sample[-1:]},
+)
+slip(
+    "samples_pile_up",
+    "Each tree also gets the rows of the samples before it. Start new lists for each sample.",
+    {"used": itertools.accumulate},
+)
+slip(
+    "table_overwritten",
+    "The second sample is picked from the first sample's rows, because `rows` and `labels` have "
+    "been replaced. Give the picked lists names of their own.",
+    {"used": _sampled_again},
+)
+slip(
+    "same_sample_each_time",
+    "Every tree is grown on the same sample. Pick the rows and grow the tree inside one loop.",
+    {"used": lambda samples: samples[:1] * len(samples)},
+    {"used": lambda samples: samples[-1:] * len(samples)},
+)
+slip(
+    "tree_after_every_row",
+    "A tree is grown after every row is picked. Grow it once, when the inner loop has ended.",
+    {"used": lambda samples: [s[: i + 1] for s in samples for i in range(len(s))]},
+    {"used": lambda samples: [[i] for sample in samples for i in sample]},
+)
+slip(
+    "return_inside_loop",
+    "Only the first tree is grown. Is `return` inside the loop? It ends the function at once.",
+    {"used": lambda samples: samples[:1]},
+)
+slip(
+    "last_only",
+    "Only the last tree is kept. Make the forest's list before the loop, and append inside it.",
+    {"used": lambda samples: samples[-1:]},
+)
+slip(
+    "first_skipped",
+    "The first sample gets no tree. Positions in a list start at 0.",
+    {"used": lambda samples: samples[1:]},
+)
+slip(
+    "last_skipped",
+    "The last sample gets no tree. `range(n)` already stops at n − 1.",
+    {"used": lambda samples: samples[:-1]},
+)
+slip(
+    "tree_for_forest",
+    "A single tree comes back. Collect one for each sample in a list, and return the list.",
+    {"result": lambda forest: forest[-1]},
+)
+slip(
+    "keys_for_trees",
+    "The forest holds the trees' keys. `+=` and `extend` go through a dictionary; `append` adds it "
+    "whole.",
+    {"result": lambda forest: [key for tree in forest for key in tree]},
+)
+slip(
+    "depth_not_passed_on",
+    "The trees are not grown to `max_depth`. Hand it to `grow_tree` as it is.",
+    {"depth": lambda depth: DEEPEST},
+    *({"depth": lambda depth, fixed=fixed: fixed} for fixed in (1, 2, 3, 4)),
+    {"depth": lambda depth: max(depth - 1, 0)},
+    {"depth": lambda depth: depth + 1},
+)

@@ -1,0 +1,25 @@
+"""Run a lesson's experiment on the student's own functions, whatever state they are in."""
+
+from collections.abc import Callable, Iterable
+
+from onequestion import guard
+from onequestion.checks import mark
+
+STEPS = 50 * guard.STEPS  # an experiment calls the student's functions on whole tables
+
+
+def try_out(experiment: Callable[[], Iterable[str]], needs: Iterable[str]) -> None:
+    """Print the lines that `experiment` returns, once the answers that it needs are right."""
+    answers = experiment.__globals__
+    waiting = [f"`{id}`" for id in needs if not mark(id, answers.get(id)).passed]
+    if waiting:
+        print(f"This runs on your own code. Run it again when {' and '.join(waiting)} ", end="")
+        print("passes its check." if len(waiting) == 1 else "pass their checks.")
+        return
+    outcome = guard.call(lambda: "\n".join(experiment()), steps=STEPS)
+    if isinstance(outcome.error, guard.EndlessLoop):
+        print("Your code passes its checks, but took too long on a table of this size.")
+    elif outcome.error:
+        print(f"The experiment stopped with {type(outcome.error).__name__}: {outcome.error}")
+    else:
+        print(outcome.value)
