@@ -60,6 +60,8 @@ def grade_lesson(
         *written.notes,
         *map(str, written.files),
     ]
+    if assignment.book.due and collection.receipts:
+        lines.insert(2, "A download has no timestamps, so the deadline does not apply to it.")
     return "\n  ".join(map(_printable, lines))
 
 

@@ -58,7 +58,7 @@ def test_grading_killed_at_a_random_moment_ends_the_same(tmp_path):
 
     # Progress, not the clock, picks the moment, so that it falls inside the work on any machine.
     for step in "autograded", "feedback":
-        moment = random.randint(3, 55)
+        moment = random.randint(3, 45)
         print(f"Killing once {step}/ has {moment} students")
         with subprocess.Popen([*TEACH, "grade", room.root]) as grader:
             while grader.poll() is None and len(list((room.root / step).iterdir())) < moment:

@@ -13,6 +13,7 @@ from onequestion.marking.problems import Written
 from onequestion.paths import COURSE, SOLUTIONS
 
 
+@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # from nbgrader's own code
 @pytest.mark.parametrize("lesson", lessons())
 def test_model_answers_earn_every_point_and_an_untouched_notebook_none(lesson, tmp_path):
     name = f"{lesson}.ipynb"
