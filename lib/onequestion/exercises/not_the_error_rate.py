@@ -247,11 +247,6 @@ def log_base_ten(*counts: int) -> float:
     return _bits(*counts) * math.log10(2)
 
 
-@entropy_by_hand.mistake("The sign is wrong. A surprise is log₂(1/p), which is never negative.")
-def wrong_sign(*counts: int) -> float:
-    return -_bits(*counts)
-
-
 @entropy_by_hand.mistake("That adds up the surprises as they stand. Multiply each by its share.")
 def surprises_added(*counts: int) -> float:
     return sum(math.log2(sum(counts) / count) for count in counts)

@@ -119,9 +119,9 @@ class Number(_Value):
         if typed.means(given, right):
             return Verdict(State.RIGHT, str(self.working(*variant)))
         known = {finding: float(wrong(*variant)) for finding, wrong in self.mistakes.items()}
+        known[general.NEGATED] = -right
         if 0 < abs(right) < 1:
-            known |= {general.COMPLEMENT: 1 - right, general.NEGATED: -right}
-            known[general.PERCENT] = 100 * right
+            known |= {general.COMPLEMENT: 1 - right, general.PERCENT: 100 * right}
         for finding, wrong_value in known.items():
             if typed.means(given, wrong_value) and abs(given - right) > typed.NEAR:
                 return failure(facts, [finding])
