@@ -158,7 +158,12 @@ best_threshold = Exercise(
     meaning=lambda result, values, labels: _split_made(
         result, values, labels, best_gain(values, labels)
     ),
-    working=lambda *rows: "; ".join(f"> {t:.8g} gains {abs(g):.3f}" for t, g in curve(*rows)) + ".",
+    working=lambda *rows: (
+        "; ".join(
+            f"the question `value > {t:.8g}` has a gain of {abs(g):.3f}" for t, g in curve(*rows)
+        )
+        + "."
+    ),
     forbids=READY_MADE,
     hints=[
         "Loop over `candidate_thresholds(values)`. For each one, build the two lists of labels.",
@@ -297,8 +302,9 @@ best_column = Exercise(
     kinds=[
         Kind(
             "constant_column",
-            "A column whose values are all equal has no threshold. Skip it before calling "
-            "`best_threshold`, and carry on with the columns after it.",
+            "Your function goes wrong only when some column's values are all equal. That column "
+            "has no threshold, so it must not reach `best_threshold`. The columns after it must "
+            "still be tried, each under its own name.",
             lambda columns, labels: any(len(set(values)) == 1 for values in columns.values()),
             edge=True,
         ),

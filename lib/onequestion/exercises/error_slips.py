@@ -173,6 +173,13 @@ def _declare_majority_slips(exercise: Spec) -> None:
         ],
     )
     rare(
+        "pair_for_label",
+        "Every row counts as an error, so what the labels are compared with is not a label. "
+        "`most_common` gives a list of (label, count) pairs, and `.items()` gives pairs too.",
+        clue="most_common items",
+        commonest=lambda counts, labels: [0],
+    )
+    rare(
         "count_for_label",
         "The rows are compared with the largest count, where they should be compared with the "
         "label that has that count.",

@@ -178,6 +178,13 @@ def _declare_neighbour_slips(exercise: Spec) -> None:
         neighbours=lambda ordered: [(ordered[0], value) for value in ordered[1:]],
     )
     rare(
+        "zero_skipped",
+        "A gap next to a value of 0 is left out. `if x:` is false for 0 as well as for `None`; to "
+        "test for `None` alone, write `x is None`.",
+        neighbours=lambda ordered: [(low, high) for low, high in pairs(ordered) if low],
+    )
+    also(exercise, "zero_skipped", neighbours=lambda v: [pair for pair in pairs(v) if all(pair)])
+    rare(
         "threshold_outside",
         "There is an extra threshold at an end of the list, which is not between two of the "
         "values. A threshold there leaves one side empty.",
