@@ -1,6 +1,7 @@
 """Ways to declare a mistake from a recipe without repeating an earlier declaration."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from onequestion.marking.spec import Spec
@@ -28,7 +29,7 @@ def borrow(exercise: Spec, earlier: Spec, ids: Iterable[str], *, paired: bool = 
     """Declare an earlier exercise's slips for one whose recipe has the same steps."""
     for id in ids:
         known = earlier.mistakes[id]
-        first, *others = (version.keywords for version in known.versions)  # type: ignore[attr-defined]
+        first, *others = (v.keywords for v in known.versions if isinstance(v, partial))
         clue = " ".join(known.clues)
         exercise.slip(id, known.finding.explanation, minor=known.finding.minor, clue=clue, **first)
         if not paired:

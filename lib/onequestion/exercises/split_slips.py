@@ -10,7 +10,7 @@ from onequestion.exercises.gini_slips import Step, tally
 from onequestion.exercises.how_mixed import gini
 from onequestion.exercises.reuse import alone, also, inherit_alone
 from onequestion.exercises.shared import Labels
-from onequestion.marking.spec import AnyOf, Spec
+from onequestion.marking.spec import AnyOf, Mistake, Spec
 
 OWN_GINI = "The slip is in your own working of a group's impurity."
 # An answer with none of these leaves the impurity to `gini`, and cannot have slipped in it.
@@ -294,7 +294,7 @@ def inherit_gini(exercise: Spec, common: list[str], rare: list[str]) -> None:
     for id in [*common, *rare]:
         exercise.mistakes[id].clues = COUNTING_WORDS
         for version in gini.mistakes[id].versions[1:]:
-            also(exercise, id, measure=lambda labels, version=version: version(labels)[0])
+            also(exercise, id, measure=Mistake(gini.mistakes[id].finding, [version]).run)
 
 
 def _one_square(labels: Labels) -> set[float]:
