@@ -4,10 +4,9 @@ import json
 import sqlite3
 from contextlib import closing
 
-from onequestion_autograde.synthetic import answered
-
 from onequestion.marking.problems import Written
 from onequestion_autograde.marking_record import Marking
+from onequestion_autograde.synthetic import answered
 from teaching import LESSON, PROBLEMS
 
 POINTS = {problem.id: problem.points for problem in PROBLEMS if not isinstance(problem, Written)}

@@ -76,7 +76,8 @@ class Hints:
         return "\n\n".join(numbered) or "This problem has no hints."
 
     def _repr_html_(self) -> str:
-        more = "Run this cell again for the next." if len(self.given) < self.count else ""
+        last = len(self.given) == self.count
+        more = "That is the last." if last else "Run this cell again for the next."
         heading = f"Hint {len(self.given)} of {self.count}." if self.count else ""
         return render.box(heading, more, repr(self), render.HINT_COLOUR)
 

@@ -10,6 +10,7 @@ from onequestion import impurity, working
 from onequestion.exercises import shared
 from onequestion.exercises.gini_slips import Step, declare_formula_slips, formula, tally
 from onequestion.exercises.shared import Labels
+from onequestion.inputs import valid_counts
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
 from onequestion.marking.spec import AnyOf, Kind
 
@@ -363,6 +364,13 @@ miscount(
     "them with `==`.",
     lambda labels: [sum(other is label for other in labels) for label in set(labels)],
     clue="is",
+)
+for id, count in {"labels_as_counts": list, "keys_for_counts": Counter}.items():
+    # The library refuses negative counts, where a student's own function carries on.
+    refusing = {"count": lambda labels, count=count: valid_counts(list(count(labels)))}
+    gini.version_of(id)(gini.cooked(refusing | {"size": recounted}))
+gini.version_of("repeated_counts_dropped")(
+    gini.cooked({"count": lambda labels: list(set(tally(labels))), "size": recounted})
 )
 for id, names in {
     "fruit_assumed": ["apple", "banana", "plum"],

@@ -12,8 +12,9 @@ from onequestion.exercises import shared
 from onequestion.exercises.gini_slips import Step, tally
 from onequestion.exercises.how_mixed import gini
 from onequestion.exercises.shared import Labels
+from onequestion.exercises.simulation import simulate_disagreement
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
-from onequestion.marking.spec import AnyOf, Kind, law
+from onequestion.marking.spec import Kind, law
 
 
 def _same(counts: Iterable[int]) -> int:
@@ -314,9 +315,8 @@ for id, explanation, combine in [
         lambda p, q: 1 - p**2 + q**2,
     ),
     (
-        "brackets_missing",
-        "Without brackets round `1 - p`, Python multiplies first and subtracts afterwards, and "
-        "`2 * p * 1 - p` is just p.",
+        "share_returned",
+        "This is just p, the share of one class. Impurity needs both.",
         lambda p, q: p,
     ),
     (
@@ -345,6 +345,12 @@ for id, explanation, combine in [
     ("entropy_instead", "This is the entropy, another measure of mixture.", _binary_entropy),
 ]:
     binary_gini.slip(id, explanation, combine=combine)
+binary_gini.slip(
+    "brackets_missing",
+    "The result is just p. Python multiplies before it subtracts, so `1 - p` needs brackets.",
+    clue="*",
+    combine=lambda p, q: p,
+)
 binary_gini.slip(
     "same_share_twice",
     "p is used for both classes. If one has share p, the other has the rest.",
@@ -455,122 +461,6 @@ def apple_first_only(a: int, b: int) -> float:
 @not_put_back.mistake("Only the second draw has a piece fewer. The first has the whole basket.")
 def both_draws_short(a: int, b: int) -> float:
     return 2 * a * b / (a + b - 1) ** 2
-
-
-def experiments(rng: random.Random) -> Iterator[tuple[Labels, int]]:
-    # Small groups keep the known mistakes far outside the margin.
-    yield from [(["apple", "plum"], 800), (["plum", "plum"], 50), (["pear"] * 3, 5)]
-    yield from [(["apple", "plum", "plum"], trials) for trials in (1, 2, 4)]
-    yield [0, 1, 2], 800
-    yield ["fig"] * 9 + ["plum"], 800
-    yield (rng.sample(range(300, 900), 5), 400)
-
-
-def margin(labels: Labels, trials: int) -> float:
-    """By Hoeffding's inequality, a right simulation strays this far less than once in 10⁹ runs."""
-    return math.sqrt(math.log(2e9) / (2 * trials)) if len(set(labels)) > 1 else 1e-7
-
-
-def as_share(result: float, labels: Labels, trials: int) -> tuple[bool, float]:
-    """A result above 1 is put on the scale of the margin, so that its mistake can be told."""
-    return (trials > 10, result / trials) if result > 1 else (False, result)
-
-
-@law(
-    "The result is not a whole number of trials divided by `trials`, so it cannot have come from "
-    "counting draws. Run the experiment rather than the formula, and divide by the number of "
-    "trials.",
-    required=True,
-)
-def not_a_share_of_trials(result: float, labels: Labels, trials: int) -> bool:
-    return abs(result * trials - round(result * trials)) < 1e-4 and 0 <= result <= 1
-
-
-simulate_disagreement = Exercise(
-    "simulate_disagreement",
-    "Run the experiment",
-    2,
-    reference=lambda labels, trials: impurity.gini(labels),
-    inputs=experiments,
-    margin=margin,
-    meaning=as_share,
-    kinds=[shared.PURE],
-    laws=[not_a_share_of_trials],
-    working=lambda labels, trials: working.gini(labels),
-    hints=[
-        "`random.choice(labels)` draws one label and leaves the list as it was.",
-        "Inside a loop that runs `trials` times, draw twice, and count when the two differ.",
-        "After the loop, divide the count by `trials`.",
-    ],
-)
-
-
-# The mistakes of a simulation return what it would give on average.
-@simulate_disagreement.mistake(
-    "The first piece is not put back, so the same piece can never come up twice. `random.sample` "
-    "draws like that; two calls of `random.choice` are independent."
-)
-def without_replacement(labels: Labels, trials: int) -> float:
-    return impurity.gini(labels) * len(labels) / max(len(labels) - 1, 1)
-
-
-@simulate_disagreement.mistake(
-    "The trials in which the draws agree are counted, not those that differ."
-)
-def agreeing_draws(labels: Labels, trials: int) -> float:
-    return 1 - impurity.gini(labels)
-
-
-@simulate_disagreement.mistake(
-    "The draws are made from the different kinds, each equally likely. Draw from the pieces, so "
-    "that a common kind comes up more often."
-)
-def kinds_drawn(labels: Labels, trials: int) -> float:
-    return 1 - 1 / len(set(labels))
-
-
-@simulate_disagreement.mistake(
-    "The two draws' positions are compared, or their identity with `is`. Compare their labels "
-    "with `!=`: two different plums agree."
-)
-def pieces_compared(labels: Labels, trials: int) -> float:
-    return 1 - 1 / len(labels)
-
-
-@simulate_disagreement.mistake("This is the number of trials that disagreed. Return their share.")
-def not_divided(labels: Labels, trials: int) -> float:
-    return impurity.gini(labels) * trials
-
-
-@simulate_disagreement.mistake("This is a percentage. Return a share, between 0 and 1.")
-def percentage(labels: Labels, trials: int) -> float:
-    return impurity.gini(labels) * 100
-
-
-@simulate_disagreement.mistake("The count is divided by the number of pieces, not of trials.")
-def divided_by_pieces(labels: Labels, trials: int) -> float:
-    return impurity.gini(labels) * trials / len(labels)
-
-
-@simulate_disagreement.mistake("`//` throws away the fraction. Divide with `/`.", clue="//")
-def floor_division(labels: Labels, trials: int) -> float:
-    return 0
-
-
-@simulate_disagreement.mistake(
-    "Next to no trials are counted as disagreeing. Look for a `return` inside the loop, a count "
-    "that is reset on each turn, or two draws that are really one."
-)
-def trials_not_counted(labels: Labels, trials: int) -> float:
-    return 0
-
-
-@simulate_disagreement.mistake(
-    "Every trial comes out the same way. Both draws must be made afresh inside the loop, and a "
-    "seed, if you set one, only once before it."
-)
-def drawn_once(labels: Labels, trials: int) -> AnyOf:
-    return AnyOf([1, 0] if len(set(labels)) > 1 else [0])
 
 
 explain_replacement = Written(

@@ -34,6 +34,10 @@ class Diagnosis:
     complete: bool  # whether the findings account for every wrong result
 
 
+def _minor(model: Model) -> bool:
+    return all(finding.minor for finding in model.findings)
+
+
 @functools.cache
 def _models(spec: Spec) -> list[Model]:
     known = sorted(spec.mistakes.values(), key=lambda mistake: not mistake.clues)
@@ -127,7 +131,9 @@ class Inquiry:
             if matches:
                 continue
             if trial.edges[i]:
-                if i in self.wrong and not trial.same(i, got, trial.wanted[i]):
+                # Where the mistake itself upsets an edge case, a second one cannot be told.
+                telling = trial.same(i, predicted, trial.wanted[i]) or _minor(model)
+                if telling and i in self.wrong and not trial.same(i, got, trial.wanted[i]):
                     at_edges.append(i)
                 continue
             missed.append(i)
@@ -181,5 +187,5 @@ class Inquiry:
         return ()
 
     def first_failure(self) -> int:
-        """The smallest failing case. An edge case says little of the idea, so it comes last."""
-        return min(self.wrong, key=lambda i: bool(self.trial.edges[i]))
+        """The smallest failing case. Edge cases and rough ones say little, so they come last."""
+        return min(self.wrong, key=lambda i: (bool(self.trial.edges[i]), self.trial.tolerances[i]))

@@ -104,8 +104,8 @@ _RULES = [
     (
         "past_the_end",
         r"IndexError",
-        "This line asks for a position that the list does not have. A list of n items ends at "
-        "position n − 1, so a loop that looks at `i + 1` has to stop one early.",
+        "This line asks for a position that the list does not have. A list of n items has "
+        "positions 0 to n − 1. Work out the highest position that this line can reach.",
     ),
     (
         "missing_key",

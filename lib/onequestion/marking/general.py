@@ -108,25 +108,23 @@ IMPRECISE = Finding(
     minor=True,
 )
 COMPLEMENT = Finding(
-    "complement", "Your result is 1 minus the right one: it measures the opposite event."
+    "complement", "The result measures the opposite event: a `1 -` is missing, or is one too many."
 )
 NEGATED = Finding(
     "wrong_sign",
-    "Your result has the right size and the wrong sign. Look for a subtraction that is the wrong "
+    "The result has the wrong sign. Look for a subtraction that is the wrong "
     "way round, or a minus that is missing.",
 )
 PERCENT = Finding(
-    "percentage", "Your result is 100 times too large. Give a share, not a percentage."
+    "percentage", "The result has been multiplied by 100. Give a share, not a percentage."
 )
-DOUBLED = Finding("doubled", "Your result is twice the right one. Is something counted twice?")
-HALVED = Finding(
-    "halved", "Your result is half the right one. Is something left out, or divided by 2?"
-)
+DOUBLED = Finding("doubled", "The result has been doubled. Is something counted twice?")
+HALVED = Finding("halved", "The result has been halved. Is something left out, or divided by 2?")
 SCALED = Finding(
     "scaled", "Your result is always the same multiple of the right one. Check the constants."
 )
 REVERSED = Finding(
-    "wrong_order", "Your function returns the right values in the opposite order to the one asked."
+    "wrong_order", "Your function returns its values in the opposite order to the one asked."
 )
 
 

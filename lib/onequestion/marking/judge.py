@@ -31,7 +31,7 @@ def judge(spec: Spec, cases: list[Case], seen: Any) -> Verdict:
         return UNREADABLE
     trial = trial_of(spec, cases)
     if not _passes(trial, calls):
-        faulty = [e.id for e, own in theirs if not own or not _passes(Trial(e, e.cases()), own)]
+        faulty = [e.id for e, own in theirs if not own or not _passes(trial_of(e, e.cases()), own)]
         if faulty:
             return _pointing_back(_judge_calls(trial, repaired, words, reads), faulty)
     return _judge_calls(trial, calls, words, reads)
@@ -68,10 +68,17 @@ def _tried(trial: Trial) -> list[int]:
 
 
 def _passes(trial: Trial, calls: list[Call]) -> bool:
-    return len(calls) == len(_tried(trial)) and all(
-        trial.is_right(i, call.result) and not call.changed and not call.borrowed
-        for i, call in zip(_tried(trial), calls)
+    return (
+        len(calls) == len(_tried(trial))
+        and not any(call.changed or call.borrowed for call in calls)
+        and not _wrong_calls(trial, calls)
+        and not trial.breaks_overall([call.result for call in calls])
     )
+
+
+def _wrong_calls(trial: Trial, calls: list[Call]) -> list[tuple[int, Any]]:
+    results = zip(_tried(trial), (call.result for call in calls))
+    return [(i, result) for i, result in results if not trial.is_right(i, result)]
 
 
 def _judge_calls(trial: Trial, calls: list[Call], words: set[str], reads: bool) -> Verdict:
@@ -122,11 +129,11 @@ def _wrong(trial: Trial, calls: list[Call], words: set[str], reads: bool) -> Ver
     changed = next((i for i, call in zip(_tried(trial), calls) if call.changed), None)
     also = [] if changed is None else [general.CHANGED]
     if not inquiry.wrong:
-        if changed is None:  # right at first, and wrong when asked again
-            i, again = next(
-                p for p in zip(_tried(trial), calls) if not trial.is_right(p[0], p[1].result)
-            )
-            return failure(_example(trial, i, again.result), [])
+        if when_asked_again := _wrong_calls(trial, calls):
+            return failure(_example(trial, *when_asked_again[0]), also)
+        if trial.spec.overall and trial.breaks_overall([call.result for call in calls]):
+            return failure("", [trial.spec.overall.finding, *also])
+        assert changed is not None
         return failure(f"{_call(trial, changed)} returned the right result.", also, complete=True)
 
     first = inquiry.first_failure()

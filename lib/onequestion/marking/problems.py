@@ -115,25 +115,31 @@ class Number(_Value):
             return failure(
                 f"`{show(value)[:80]}` is not a number.", [typed.why_not_a_number(value)]
             )
-        right, facts = float(self.value(*variant)), f"You answered `{show(given, 4)}`."
+        right = float(self.value(*variant))
+        facts = f"You answered `{show(given, 4).removesuffix('.0')}`."
         if typed.means(given, right):
             return Verdict(State.RIGHT, str(self.working(*variant)))
-        known = {finding: float(wrong(*variant)) for finding, wrong in self.mistakes.items()}
-        known[general.NEGATED] = -right
-        if 0 < abs(right) < 1:
-            known |= {general.COMPLEMENT: 1 - right, general.PERCENT: 100 * right}
-        for finding, wrong_value in known.items():
-            if typed.means(given, wrong_value) and abs(given - right) > typed.NEAR:
-                return failure(facts, [finding])
         if abs(given - right) <= typed.NEAR:
             return failure(facts, [typed.ROUNDED_EARLY], complete=True)
-        advice = (
-            "That is not the value for your numbers, nor a mistake that the check recognises. "
-            "Write out each step and keep at least three decimal places."
-            if seed_name(name)
-            else "The numbers for this problem come from your name, and `my_name` is empty. "
-            "Type it at the top of the notebook, and run that cell and the problem again."
-        )
+        readings = [(f, given, float(wrong(*variant))) for f, wrong in self.mistakes.items()]
+        if is_share := 0 < right < 1:
+            readings += [(general.COMPLEMENT, 1 - given, right), (general.NEGATED, -given, right)]
+            readings.append((general.PERCENT, given / 100, right))
+        for finding, read, meant in readings:
+            if typed.means(read, meant):
+                return failure(facts, [finding])
+        if not seed_name(name):
+            advice = (
+                "The numbers for this problem come from your name, and `my_name` is empty. "
+                "Type it at the top of the notebook, and run that cell and the problem again."
+            )
+        elif is_share and not 0 <= given <= 1:
+            advice = "The value here lies between 0 and 1. Find the step at which yours leaves."
+        else:
+            advice = (
+                "That is not the value for your numbers, nor a mistake that the check recognises. "
+                "Check that you used the figures shown for your name, and write out each step."
+            )
         return failure(facts, [], [advice])
 
 

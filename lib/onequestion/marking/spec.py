@@ -88,6 +88,7 @@ class Spec(Problem):
     builds_on: Sequence["Spec"] = ()
     kinds: Sequence[Kind] = ()
     laws: Sequence[Law] = ()
+    overall: Law | None = None
     working: Callable[..., object] | None = None
     meaning: Callable[..., Any] | None = None
     margin: Callable[..., float] | None = None

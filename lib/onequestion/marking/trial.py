@@ -39,7 +39,7 @@ class Trial:
     def same(self, i: int, got: Any, want: Any, slack: float = 0.0) -> bool:
         """Whether two results of case `i` come to the same thing."""
         if isinstance(got, Raised) or isinstance(want, Raised):
-            return isinstance(got, Raised) and isinstance(want, Raised) and got.type == want.type
+            return isinstance(got, Raised) and isinstance(want, Raised)
         tolerance = self.tolerances[i] + slack
         if self.spec.meaning is None:
             return close(got, want, tolerance)
@@ -53,6 +53,11 @@ class Trial:
         return self.same(i, got, self.wanted[i]) and not any(
             self.breaks(law, i, got) for law in required
         )
+
+    def breaks_overall(self, results: list[Any]) -> bool:
+        """Whether results that each pass are wrong taken together, as random ones can be."""
+        law = self.spec.overall
+        return law is not None and not law.holds(results[: len(self.cases)], self.cases)
 
     def breaks(self, law: Law, i: int, got: Any) -> bool:
         with contextlib.suppress(Exception):  # a law says nothing of a result of another shape
@@ -72,10 +77,12 @@ class Trial:
         return self._meanings[key]
 
 
-_latest: dict[Spec, Trial] = {}
+_latest: dict[tuple[Spec, int], Trial] = {}
 
 
 def trial_of(spec: Spec, cases: list[Case]) -> Trial:
-    if spec not in _latest or _latest[spec].cases != cases:
-        _latest[spec] = Trial(spec, cases)
-    return _latest[spec]
+    """The grader keeps two for an exercise: the visible cases, and those with its own added."""
+    key = (spec, len(cases))
+    if key not in _latest or _latest[key].cases != cases:
+        _latest[key] = Trial(spec, cases)
+    return _latest[key]

@@ -1,0 +1,158 @@
+"""Lesson 2's randomised exercise. Its mistakes return what they would give on average."""
+
+import math
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from onequestion import impurity
+from onequestion.exercises.gini_slips import Step
+from onequestion.exercises.shared import Labels
+from onequestion.marking.problems import Exercise
+from onequestion.marking.spec import AnyOf, Case, law
+
+BAD_LUCK = 1e-10  # the most that one case may fail a right answer
+
+
+def experiments(rng: random.Random) -> Iterator[tuple[Labels, int]]:
+    # These groups keep the known mistakes far outside the margin.
+    yield from [(["apple", "plum"], 700), (["plum", "plum"], 50), (["pear"] * 3, 5)]
+    yield from [(["apple", "plum", "plum"], trials) for trials in (2, 4)]
+    yield [0, 1, 2], 400
+    yield ["fig"] * 9 + ["plum"], 700
+    yield [1000] * 9 + rng.sample(range(300, 900), 9), 700
+    yield from ((list(range(size)), 1) for size in range(10, 21))
+
+
+def margin(labels: Labels, trials: int) -> float:
+    """How far a right simulation can stray, by Hoeffding's inequality."""
+    return math.sqrt(math.log(2 / BAD_LUCK) / (2 * trials)) if len(set(labels)) > 1 else 1e-7
+
+
+def as_share(result: float, labels: Labels, trials: int) -> tuple[bool, float]:
+    """A result above 1 is put on the scale of the margin, so that its mistake can be told."""
+    if trials < 5:  # too few trials to tell one mistake from another
+        return False, min(result, 1)
+    return (True, result / trials) if result > 1 else (False, result)
+
+
+@law(
+    "The result is not a whole number of trials out of `trials`. Play the game exactly that many "
+    "times, count the disagreements, and divide by `trials`; the formula will not do here.",
+    required=True,
+)
+def not_a_share_of_trials(result: float, labels: Labels, trials: int) -> bool:
+    return abs(result * trials - round(result * trials)) < 1e-4 and 0 <= result <= 1
+
+
+@law(
+    "With `trials` at 1 your function returned 0 every time, on lists whose labels all differ, so "
+    "it plays one trial too few. `range(trials)` has exactly `trials` steps."
+)
+def one_trial_short(results: list[Any], cases: list[Case]) -> bool:
+    # Eleven agreements in a row, each with a chance of 1/10 or less, is rarer than BAD_LUCK.
+    return any(result for result, (_, trials) in zip(results, cases) if trials == 1)
+
+
+simulate_disagreement = Exercise(
+    "simulate_disagreement",
+    "Run the experiment",
+    2,
+    reference=lambda labels, trials: impurity.gini(labels),
+    inputs=experiments,
+    margin=margin,
+    meaning=as_share,
+    laws=[not_a_share_of_trials],
+    overall=one_trial_short,
+    hints=[
+        "`random.choice(labels)` draws one label and leaves the list as it was.",
+        "Inside a loop that runs `trials` times, draw twice, and count when the two differ.",
+        "After the loop, divide the count by `trials`.",
+    ],
+)
+
+
+@simulate_disagreement.recipe
+def on_average(
+    labels: Labels,
+    trials: int,
+    chances: Step = lambda labels: [impurity.gini(labels)],
+    event: Step = lambda chance: chance,
+    finish: Step = lambda share, labels, trials: share,
+) -> AnyOf:
+    return AnyOf(finish(event(chance), labels, trials) for chance in chances(labels))
+
+
+slip = simulate_disagreement.slip
+slip(
+    "without_replacement",
+    "The first piece is not put back, so the same piece can never come up twice. `random.sample` "
+    "draws like that; two calls of `random.choice` are independent.",
+    chances=lambda labels: [impurity.gini(labels) * len(labels) / (len(labels) - 1)],
+)
+slip(
+    "kinds_drawn",
+    "The draws are made from the different kinds, each equally likely. Draw from the pieces, so "
+    "that a common kind comes up more often.",
+    chances=lambda labels: [1 - 1 / len(set(labels))],
+)
+slip(
+    "pieces_compared",
+    "The two draws' positions are compared, or their identity with `is`. Compare their labels "
+    "with `!=`: two different plums agree.",
+    chances=lambda labels: [1 - 1 / len(labels)],
+)
+slip(
+    "agreeing_draws",
+    "The trials in which the draws agree are counted, not those in which they differ.",
+    event=lambda chance: 1 - chance,
+)
+slip(
+    "not_divided",
+    "This is a number of trials. Return their share of all the trials.",
+    finish=lambda share, labels, trials: share * trials,
+)
+slip(
+    "percentage",
+    "This is a percentage. Return a share, between 0 and 1.",
+    finish=lambda share, labels, trials: share * 100,
+)
+slip(
+    "divided_by_pieces",
+    "The count is divided by the number of pieces, not of trials.",
+    finish=lambda share, labels, trials: share * trials / len(labels),
+)
+slip(
+    "divided_by_draws",
+    "The count is divided by the number of draws, which is twice the number of trials.",
+    finish=lambda share, labels, trials: share / 2,
+)
+slip(
+    "floor_division",
+    "`//` throws away the fraction. Divide with `/`.",
+    clue="//",
+    finish=lambda share, labels, trials: 0,
+)
+slip(
+    "trials_not_counted",
+    "Next to no trials are counted as disagreeing. Look for a `return` inside the loop, a count "
+    "that is reset on each turn, or two draws that are really one.",
+    chances=lambda labels: [0],
+)
+slip(
+    "drawn_once",
+    "Every trial comes out the same way. Both draws must be made afresh inside the loop, and a "
+    "seed, if you set one, only once before it.",
+    chances=lambda labels: [1, 0] if len(set(labels)) > 1 else [0],
+)
+slip(
+    "first_drawn_once",
+    "The first piece is the same in every trial. Each trial needs two fresh draws.",
+    chances=lambda labels: [1 - labels.count(x) / len(labels) for x in dict.fromkeys(labels)],
+)
+slip(
+    "one_piece_never_drawn",
+    "The first or the last piece is never drawn. `random.choice` reaches every piece, and so "
+    "does `random.randrange(len(labels))`.",
+    chances=lambda labels: [impurity.gini(labels[1:]), impurity.gini(labels[:-1])],
+)
