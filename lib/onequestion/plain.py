@@ -19,6 +19,7 @@ Row = list[float]
 Rows = list[Row]
 Labels = list[Any]
 Tree = dict[str, Any]
+Samples = list[list[int]]  # each sample lists the positions of the rows that it drew
 
 
 def majority_label(labels: Labels) -> Any:
@@ -103,12 +104,12 @@ def prune(tree: Tree, rows: Rows, labels: Labels, price: float) -> Tree:
     return min(leaf, branch, key=lambda option: cost(option, rows, labels, price))
 
 
-def bootstrap_samples(n: int, count: int) -> list[list[int]]:
+def bootstrap_samples(n: int, count: int) -> Samples:
     """`count` samples, each of `n` positions drawn with replacement from a table of `n` rows."""
     return [random.choices(range(n), k=n) for _ in range(count)]
 
 
-def grow_forest(rows: Rows, labels: Labels, samples: list[list[int]], max_depth: int) -> list[Tree]:
+def grow_forest(rows: Rows, labels: Labels, samples: Samples, max_depth: int) -> list[Tree]:
     """One tree for each sample of positions."""
     return [
         grow_tree([rows[i] for i in sample], [labels[i] for i in sample], max_depth)
@@ -121,6 +122,6 @@ def vote(forest: list[Tree], row: Row) -> Any:
     return majority_label([predict(tree, row) for tree in forest])
 
 
-def out_of_bag(samples: list[list[int]], position: int) -> list[int]:
+def out_of_bag(samples: Samples, position: int) -> list[int]:
     """The numbers of the samples that leave this position out."""
     return [number for number, sample in enumerate(samples) if position not in sample]

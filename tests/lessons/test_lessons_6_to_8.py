@@ -197,7 +197,7 @@ def test_rows_left_out():
     assert all(line.split("left out:")[1] for line in printed["bootstrap-example"].splitlines())
     expected = [(1 - 1 / n) ** n for n in names["sizes"]]
     assert names["left_out"] == pytest.approx(expected, abs=0.02)
-    assert [round(expected[i], 3) for i in (0, 3, -1)] == [0.25, 0.352, 0.368]
+    assert [round(expected[names["sizes"].index(n)], 3) for n in (12, 1000)] == [0.352, 0.368]
 
 
 def test_the_students_forest_keeps_up_with_scikit_learn():

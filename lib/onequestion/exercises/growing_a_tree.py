@@ -4,7 +4,8 @@ import itertools
 
 from onequestion import impurity, working
 from onequestion.exercises.tree_growth import grow_tree
-from onequestion.exercises.tree_parts import majority_label, split_rows
+from onequestion.exercises.tree_leaves import majority_label
+from onequestion.exercises.tree_sides import split_rows
 from onequestion.exercises.tree_walk import predict
 from onequestion.marking.problems import Choice, Lesson, Number, Written
 

@@ -1,9 +1,14 @@
-"""Declare a slip that can take several forms, each of which replaces some steps of a recipe."""
+"""Slips that several of the tree exercises share, and a way to declare one with several forms."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from onequestion.marking.spec import Spec
+
+EQUAL_LOST = (
+    "A value equal to the threshold goes to neither side. Whatever is not above it answers no."
+)
 
 
 def slips_of(exercise: Spec) -> Callable[..., None]:
@@ -15,3 +20,65 @@ def slips_of(exercise: Spec) -> Callable[..., None]:
             exercise.version_of(id)(exercise.cooked(steps))
 
     return slip
+
+
+def declare_skips(exercise: Spec, step: str, item: str) -> None:
+    """A loop that misses one end. `step` takes the items and returns those that are visited."""
+    slip = slips_of(exercise)
+    slip(
+        "first_skipped",
+        f"The first {item} is left out. Positions in a list start at 0.",
+        {step: lambda items: items[1:]},
+    )
+    slip(
+        "last_skipped",
+        f"The last {item} is left out. `range(n)` already stops at n − 1.",
+        {step: lambda items: items[:-1]},
+    )
+
+
+def declare_loop_slips(exercise: Spec, step: str, item: str) -> None:
+    """The skips, and a loop of which only one turn counts."""
+    slip = slips_of(exercise)
+    slip(
+        "return_inside_loop",
+        f"Only the first {item} is used. Is `return` inside the loop? It ends the function.",
+        {step: lambda items: items[:1]},
+    )
+    slip(
+        "last_only",
+        f"Only the last {item} is used. Start the result before the loop, and add to it inside.",
+        {step: lambda items: items[-1:]},
+    )
+    declare_skips(exercise, step, item)
+
+
+def declare_question_slips(exercise: Spec) -> None:
+    """Putting a question to a row, in a recipe with the steps `value` and `says_yes`."""
+    exercise.slip(
+        "at_least_for_above",
+        "A value equal to the threshold is sent to the yes side. The question is "
+        "`value > threshold`, so such a value answers no.",
+        minor=True,
+        says_yes=operator.ge,
+    )
+    exercise.slip(
+        "equals_for_above",
+        "The value is tested for being equal to the threshold. Ask whether it is above.",
+        says_yes=operator.eq,
+    )
+    exercise.slip(
+        "columns_from_one",
+        "The column before the right one is tested. Columns are numbered from 0, like any list.",
+        value=lambda row, column: row[column - 1],
+    )
+    exercise.slip(
+        "column_number_compared",
+        "The column's number is compared with the threshold. Compare the row's value there.",
+        value=lambda row, column: column,
+    )
+    exercise.slip(
+        "whole_row_compared",
+        "A whole row is compared with the threshold. Compare its one value in the column.",
+        value=lambda row, column: row,
+    )

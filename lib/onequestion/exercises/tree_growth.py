@@ -8,8 +8,9 @@ from typing import Any
 from onequestion import plain
 from onequestion.exercises.gini_slips import Step
 from onequestion.exercises.slip_forms import slips_of
-from onequestion.exercises.tree_parts import majority_label, split_rows
+from onequestion.exercises.tree_leaves import majority_label
 from onequestion.exercises.tree_shapes import as_grown, ask, draw_table, leaf, line, question_for
+from onequestion.exercises.tree_sides import split_rows
 from onequestion.marking.problems import Exercise
 from onequestion.marking.spec import Case, Kind
 from onequestion.plain import Labels, Rows, Tree

@@ -9,7 +9,7 @@ from onequestion import plain
 from onequestion.exercises.gini_slips import Step
 from onequestion.exercises.slip_forms import slips_of
 from onequestion.exercises.tree_growth import DEEPEST, growing, majority_leaf
-from onequestion.exercises.tree_parts import majority_label, split_rows
+from onequestion.exercises.tree_leaves import majority_label
 from onequestion.exercises.tree_shapes import (
     GOOD_LEAF,
     RIGHT,
@@ -19,6 +19,7 @@ from onequestion.exercises.tree_shapes import (
     line,
     shape,
 )
+from onequestion.exercises.tree_sides import split_rows
 from onequestion.exercises.tree_walk import predict
 from onequestion.marking.problems import Exercise
 from onequestion.marking.spec import AnyOf, Case, Kind

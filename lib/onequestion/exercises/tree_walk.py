@@ -9,7 +9,10 @@ from typing import Any
 
 from onequestion import plain
 from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.tree_parts import AT_THRESHOLD, EQUAL_LOST
+from onequestion.exercises.slip_forms import (
+    EQUAL_LOST,
+    declare_question_slips,
+)
 from onequestion.exercises.tree_shapes import ask, leaf
 from onequestion.marking.problems import Exercise
 from onequestion.marking.spec import Case, Kind
@@ -93,7 +96,7 @@ def label_or_node(node: Tree, answers: list[bool]) -> Any:
 
 
 slip = predict.slip
-slip("at_least_for_above", AT_THRESHOLD, minor=True, says_yes=operator.ge)
+declare_question_slips(predict)
 slip(
     "equal_value_lost",
     EQUAL_LOST,
@@ -104,11 +107,6 @@ slip(
     "sides_swapped",
     'The row goes down the wrong side. A value above the threshold follows `"yes"`.',
     side=lambda yes: "no" if yes else "yes",
-)
-slip(
-    "equals_for_above",
-    "The value is tested for being equal to the threshold. The question is whether it is above.",
-    says_yes=operator.eq,
 )
 slip(
     "one_side_always",
@@ -216,19 +214,4 @@ slip(
     "columns_in_turn",
     'The columns are tested one after another. Each question names its own `"column"`.',
     column=lambda node, root, depth: depth,
-)
-slip(
-    "columns_from_one",
-    "The column before the right one is tested. Columns are numbered from 0, like any list.",
-    value=lambda row, column: row[column - 1],
-)
-slip(
-    "column_number_compared",
-    "The column's number is compared with the threshold. Compare the row's value in that column.",
-    value=lambda row, column: column,
-)
-slip(
-    "whole_row_compared",
-    "The whole row is compared with the threshold. Pick out its value in the question's column.",
-    value=lambda row, column: row,
 )

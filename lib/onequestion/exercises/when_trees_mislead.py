@@ -6,7 +6,8 @@ import re
 from typing import Any
 
 from onequestion import datasets
-from onequestion.exercises.scoring import accuracy, best_depth
+from onequestion.exercises.depth_choice import best_depth
+from onequestion.exercises.scoring import accuracy
 from onequestion.exercises.tree_pruning import prune
 from onequestion.marking.problems import Choice, Construct, Lesson, Number, Written
 from onequestion.question import Question

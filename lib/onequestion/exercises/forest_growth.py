@@ -1,4 +1,4 @@
-"""Lesson 8's functions on forests: growing one from samples, and taking its vote."""
+"""Lesson 8's `grow_forest`: one tree for each sample."""
 
 import itertools
 import random
@@ -7,131 +7,20 @@ from typing import Any
 
 from onequestion import plain
 from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.majority_slips import TIED, declare_majority_slips, winners
-from onequestion.exercises.slip_forms import slips_of
+from onequestion.exercises.slip_forms import (
+    declare_loop_slips,
+    slips_of,
+)
 from onequestion.exercises.tree_growth import DEEPEST, grow_tree, growing
-from onequestion.exercises.tree_parts import majority_label
 from onequestion.exercises.tree_shapes import (
-    RIGHT,
     as_grown,
-    ask,
-    commonest,
     draw_table,
-    leaf,
     line,
 )
-from onequestion.exercises.tree_walk import predict
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind
+from onequestion.marking.spec import Case
 from onequestion.marking.values import is_sequence
-from onequestion.plain import Labels, Row, Rows, Tree
-
-Samples = list[list[int]]
-
-
-def ballots(forest: list[Tree], row: Row) -> Labels:
-    return [plain.predict(tree, row) for tree in forest]
-
-
-def elections(rng: random.Random) -> Iterator[Case]:
-    for labels in (
-        *("a", "ab", "abb", "bba", "aab", "baa", "baac", "bcab", "acbcdca", "bbcacac", "caaab"),
-        *("aabbb", "abaccdc", "abccc", [0, 0, 1]),
-        *([1, 0, 0], [0, 1, 1], [True, False, False], [9, 4, 4, 7], [5, 8, 2, 8, 6]),
-    ):
-        yield [leaf(label) for label in labels], [1]
-    stumps = [ask(0, 2, "a", "b"), ask(1, 5, "a", "c"), ask(0, 6, "c", "b")]
-    yield from ((stumps, row) for row in ([1, 3], [4, 9], [7, 9], [2, 5]))
-    forks = [ask(0, n, ask(1, n, "good", "bad"), ask(1, 9 - n, "bad", "good")) for n in (2, 4, 7)]
-    yield from ((forks, [rng.randint(0, 9), rng.randint(0, 9)]) for _ in range(3))
-
-
-vote = Exercise(
-    "vote",
-    "Take the vote",
-    1,
-    reference=plain.vote,
-    inputs=elections,
-    builds_on=[majority_label, predict],
-    meaning=lambda label, *case: RIGHT if label in commonest(ballots(*case)) else [label],
-    kinds=[
-        Kind("tied_labels", TIED, lambda *case: len(commonest(ballots(*case))) > 1, edge=True),
-        Kind(
-            "two_classes_assumed",
-            "Your function goes wrong only when the trees give more than two different labels.",
-            lambda *case: len(set(ballots(*case))) > 2,
-        ),
-        Kind(
-            "text_labels",
-            "Your function goes wrong only when the labels are text. Votes are counted, not added "
-            "up or averaged.",
-            lambda *case: isinstance(ballots(*case)[0], str),
-        ),
-        Kind(
-            "number_labels",
-            "Your function goes wrong only when the labels are numbers or booleans. Treat a label "
-            "as a name, whatever its type.",
-            lambda *case: not isinstance(ballots(*case)[0], str),
-        ),
-    ],
-    working=lambda *case: f"the trees predict {ballots(*case)}.",
-    hints=[
-        "Make a list with one `predict(tree, row)` for each tree of the forest.",
-        "You have met a function that finds the commonest label in a list.",
-    ],
-)
-
-
-@vote.recipe
-def voting(
-    forest: list[Tree],
-    row: Row,
-    voters: Step = list,
-    asked: Step = plain.predict,
-    choose: Step = winners,
-) -> Any:
-    return choose([asked(tree, row) for tree in voters(forest) or forest])
-
-
-declare_majority_slips(vote)
-slip = slips_of(vote)
-slip(
-    "votes_not_counted",
-    "This is every tree's prediction. Return the one that most of them give.",
-    {"choose": list},
-)
-slip(
-    "first_skipped",
-    "The first tree gets no vote. Positions in a list start at 0.",
-    {"voters": lambda forest: forest[1:]},
-)
-slip(
-    "last_skipped",
-    "The last tree gets no vote. `range(n)` already stops at n − 1.",
-    {"voters": lambda forest: forest[:-1]},
-)
-slip(
-    "three_trees_assumed",
-    "Only the first three trees vote. A forest can have any number.",
-    {"voters": lambda forest: forest[:3]},
-)
-slip(
-    "trees_not_asked",
-    "The trees themselves are counted. Ask each for its prediction, and count those.",
-    {"asked": lambda tree, row: tree},
-)
-slip(
-    "label_of_a_question",
-    'Your function reads `"label"` straight from a tree, and only a leaf has one. `predict` '
-    "follows the questions down to the leaf for this row.",
-    {"asked": lambda tree, row: tree["label"]},
-)
-slip(
-    "predict_misused",
-    "`predict` takes one tree and then the row. It has been given a list in place of the tree: the "
-    "whole forest, or the row.",
-    {"asked": lambda tree, row: plain.predict(row, tree)},
-)
+from onequestion.plain import Labels, Rows, Samples
 
 
 def sampled_tables(rng: random.Random) -> Iterator[Case]:
@@ -275,26 +164,7 @@ slip(
     {"used": lambda samples: [s[: i + 1] for s in samples for i in range(len(s))]},
     {"used": lambda samples: [[i] for sample in samples for i in sample]},
 )
-slip(
-    "return_inside_loop",
-    "Only the first tree is grown. Is `return` inside the loop? It ends the function at once.",
-    {"used": lambda samples: samples[:1]},
-)
-slip(
-    "last_only",
-    "Only the last tree is kept. Make the forest's list before the loop, and append inside it.",
-    {"used": lambda samples: samples[-1:]},
-)
-slip(
-    "first_skipped",
-    "The first sample gets no tree. Positions in a list start at 0.",
-    {"used": lambda samples: samples[1:]},
-)
-slip(
-    "last_skipped",
-    "The last sample gets no tree. `range(n)` already stops at n − 1.",
-    {"used": lambda samples: samples[:-1]},
-)
+declare_loop_slips(grow_forest, "used", "sample")
 slip(
     "tree_for_forest",
     "A single tree comes back. Collect one for each sample in a list, and return the list.",

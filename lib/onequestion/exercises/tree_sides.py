@@ -1,4 +1,4 @@
-"""Lesson 6's first two functions: what a leaf says, and which rows go to each side."""
+"""Lesson 6's `split_rows`: which rows go to each side."""
 
 import functools
 import itertools
@@ -8,85 +8,16 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from onequestion import plain
-from onequestion.exercises import shared
 from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.majority_slips import TIED, declare_majority_slips, winners
-from onequestion.exercises.tree_shapes import RIGHT, commonest, draw_table
+from onequestion.exercises.slip_forms import (
+    EQUAL_LOST,
+    declare_loop_slips,
+    declare_question_slips,
+)
+from onequestion.exercises.tree_shapes import draw_table
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import AnyOf, Case, Kind, law
+from onequestion.marking.spec import AnyOf, Case, Kind
 from onequestion.plain import Labels, Rows
-
-AT_THRESHOLD = (
-    "A value equal to the threshold is sent to the yes side. The question is `value > threshold`, "
-    "so such a value answers no."
-)
-EQUAL_LOST = (
-    "A value equal to the threshold goes to neither side. Whatever is not above it answers no."
-)
-
-
-def leaves(rng: random.Random) -> Iterator[tuple[Labels]]:
-    yield from shared.groups(rng)
-    for letters in ("abb", "bba", "baac", "bcab", "acbcdca", "bbcacac", "dbabccb", "caaab"):
-        yield (list(letters),)
-    yield from ((list("abccc"),), (list("bcaaad"),), ([0, 0, 1],), ([False, False, False, True],))
-    yield from (([1, 0, 0],), ([True, False, False],), ([9, 4, 4, 7],), ([5, 8, 2, 8, 6],))
-
-
-@law("The result must be one of the labels in the list.")
-def one_of_the_labels(result: Any, labels: Labels) -> bool:
-    return result in labels
-
-
-majority_label = Exercise(
-    "majority_label",
-    "What a leaf says",
-    1,
-    reference=plain.majority_label,
-    inputs=leaves,
-    meaning=lambda label, labels: RIGHT if label in commonest(labels) else [label],
-    kinds=[
-        Kind("tied_labels", TIED, lambda labels: len(commonest(labels)) > 1, edge=True),
-        *shared.GROUP_KINDS[1:],
-    ],
-    laws=[one_of_the_labels],
-    hints=[
-        "`labels.count(label)` says how often one label occurs.",
-        "Go through the labels, and remember the one with the highest count so far, and that "
-        "count. Return the label after the loop.",
-    ],
-)
-
-
-@majority_label.recipe
-def choosing(labels: Labels, counted: Step = list, choose: Step = winners) -> Any:
-    return choose(counted(labels) or labels)
-
-
-declare_majority_slips(majority_label)
-majority_label.slip(
-    "first_skipped",
-    "The first label is not counted. Positions in a list start at 0.",
-    counted=lambda labels: labels[1:],
-)
-majority_label.slip(
-    "last_skipped",
-    "The last label is not counted. `range(n)` already stops at n − 1.",
-    counted=lambda labels: labels[:-1],
-)
-
-
-@majority_label.mistake(
-    'A label of 0 or `False` loses its place, because `if` takes it for "nothing yet". Test with '
-    "`is None`, or start from the first label.",
-    minor=True,
-)
-def false_label(labels: Labels) -> Any:
-    best = None
-    for label in labels:
-        if not best or labels.count(label) > labels.count(best):
-            best = label
-    return best
 
 
 def tables_to_split(rng: random.Random) -> Iterator[Case]:
@@ -155,7 +86,7 @@ def splitting(
 
 
 slip = split_rows.slip
-slip("at_least_for_above", AT_THRESHOLD, minor=True, says_yes=operator.ge)
+declare_question_slips(split_rows)
 slip("equal_value_lost", EQUAL_LOST, minor=True, says_no=operator.lt)
 slip(
     "equal_value_twice",
@@ -169,11 +100,6 @@ slip(
     "The two sides have changed places. Rows above the threshold answer yes, and the no side is "
     "returned first.",
     result=lambda *lists: lists[2:] + lists[:2],
-)
-slip(
-    "equals_for_above",
-    "The value is tested for being equal to the threshold. The question is whether it is above.",
-    says_yes=operator.eq,
 )
 slip(
     "else_missing",
@@ -260,42 +186,7 @@ slip(
     "The first column is always tested. `column` says which one to use.",
     value=lambda row, column: row[0],
 )
-slip(
-    "columns_from_one",
-    "The column before the right one is tested. Columns are numbered from 0, like any list.",
-    value=lambda row, column: row[column - 1],
-)
-slip(
-    "column_number_compared",
-    "The column's number is compared with the threshold. Compare the row's value in that column.",
-    value=lambda row, column: column,
-)
-slip(
-    "whole_row_compared",
-    "A whole row is compared with the threshold. Pick one row first, and then its value in the "
-    "column: `rows[column]` is a row, not a column.",
-    value=lambda row, column: row,
-)
-slip(
-    "return_inside_loop",
-    "Only the first row is sorted. Is `return` inside the loop? It ends the function at once.",
-    visited=lambda positions: positions[:1],
-)
-slip(
-    "last_only",
-    "Only the last row is kept. Make the lists before the loop, and do the testing inside it.",
-    visited=lambda positions: positions[-1:],
-)
-slip(
-    "first_skipped",
-    "The first row is left out. Positions in a list start at 0.",
-    visited=lambda positions: positions[1:],
-)
-slip(
-    "last_skipped",
-    "The last row is left out. `range(n)` already stops at n − 1.",
-    visited=lambda positions: positions[:-1],
-)
+declare_loop_slips(split_rows, "visited", "row")
 
 
 @split_rows.mistake(

@@ -1,0 +1,70 @@
+"""Lesson 6's `majority_label`: what a leaf says."""
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from onequestion import plain
+from onequestion.exercises import shared
+from onequestion.exercises.gini_slips import Step
+from onequestion.exercises.majority_slips import TIED, declare_majority_slips, winners
+from onequestion.exercises.slip_forms import declare_skips
+from onequestion.exercises.tree_shapes import RIGHT, commonest
+from onequestion.marking.problems import Exercise
+from onequestion.marking.spec import Kind, law
+from onequestion.plain import Labels
+
+
+def leaves(rng: random.Random) -> Iterator[tuple[Labels]]:
+    yield from shared.groups(rng)
+    for letters in ("abb", "bba", "baac", "bcab", "acbcdca", "bbcacac", "dbabccb", "caaab"):
+        yield (list(letters),)
+    yield from ((list("abccc"),), (list("bcaaad"),), ([0, 0, 1],), ([False, False, False, True],))
+    yield from (([1, 0, 0],), ([True, False, False],), ([9, 4, 4, 7],), ([5, 8, 2, 8, 6],))
+
+
+@law("The result must be one of the labels in the list.")
+def one_of_the_labels(result: Any, labels: Labels) -> bool:
+    return result in labels
+
+
+majority_label = Exercise(
+    "majority_label",
+    "What a leaf says",
+    1,
+    reference=plain.majority_label,
+    inputs=leaves,
+    meaning=lambda label, labels: RIGHT if label in commonest(labels) else [label],
+    kinds=[
+        Kind("tied_labels", TIED, lambda labels: len(commonest(labels)) > 1, edge=True),
+        *shared.GROUP_KINDS[1:],
+    ],
+    laws=[one_of_the_labels],
+    hints=[
+        "`labels.count(label)` says how often one label occurs.",
+        "Go through the labels, and remember the one with the highest count so far, and that "
+        "count. Return the label after the loop.",
+    ],
+)
+
+
+@majority_label.recipe
+def choosing(labels: Labels, counted: Step = list, choose: Step = winners) -> Any:
+    return choose(counted(labels) or labels)
+
+
+declare_majority_slips(majority_label)
+declare_skips(majority_label, "counted", "label")
+
+
+@majority_label.mistake(
+    'A label of 0 or `False` loses its place, because `if` takes it for "nothing yet". Test with '
+    "`is None`, or start from the first label.",
+    minor=True,
+)
+def false_label(labels: Labels) -> Any:
+    best = None
+    for label in labels:
+        if not best or labels.count(label) > labels.count(best):
+            best = label
+    return best
