@@ -1,10 +1,13 @@
+import csv
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from onequestion.exercises import lessons
+from onequestion.marking.problems import Written
 from onequestion.paths import COURSE
 from onequestion_autograde.cli import main
 from teaching import AUTOMATIC, LESSON, WRITTEN, Class, standing
@@ -24,6 +27,18 @@ def test_init_makes_every_lesson_with_its_own_secret_and_never_overwrites(tmp_pa
     with pytest.raises(SystemExit, match="already exists"):
         main(["init", str(root)])
     assert (root / "secret_seed").read_text() == secret
+
+
+def test_every_lesson_with_submissions_is_graded(tmp_path):
+    main(["init", str(tmp_path)])
+    shutil.copytree(tmp_path / "source", tmp_path / "submitted" / "model")
+    shutil.copytree(tmp_path / "release", tmp_path / "submitted" / "untouched")
+    main(["grade", str(tmp_path)])
+    for name, lesson in lessons().items():
+        automatic = sum(each.points for each in lesson.problems if not isinstance(each, Written))
+        with (tmp_path / "results" / name / "grades.csv").open(encoding="utf-8-sig") as file:
+            rows = list(map(standing, csv.DictReader(file)))
+        assert rows == [("needs-marking", automatic), ("graded", 0)], name
 
 
 def test_init_refuses_a_path_that_nbgrader_would_read_as_a_pattern(tmp_path):
