@@ -11,10 +11,9 @@ STEPS = 50 * guard.STEPS  # an experiment calls the student's functions on whole
 def try_out(experiment: Callable[[], Iterable[str]], needs: Iterable[str]) -> None:
     """Print the lines that `experiment` returns, once the answers that it needs are right."""
     answers = experiment.__globals__
-    waiting = [f"`{id}`" for id in needs if not mark(id, answers.get(id)).passed]
+    waiting = [id for id in needs if not mark(id, answers.get(id)).passed]
     if waiting:
-        print(f"This runs on your own code. Run it again when {' and '.join(waiting)} ", end="")
-        print("passes its check." if len(waiting) == 1 else "pass their checks.")
+        print(f"This runs on your own code. Still to pass: {', '.join(waiting)}.")
         return
     outcome = guard.call(lambda: "\n".join(experiment()), steps=STEPS)
     if isinstance(outcome.error, guard.EndlessLoop):

@@ -13,7 +13,7 @@ from onequestion.exercises.slip_forms import (
 )
 from onequestion.marking.problems import Exercise
 from onequestion.marking.spec import AnyOf, Kind
-from onequestion.marking.values import Unordered, is_sequence
+from onequestion.marking.values import MAX_ITEMS, Unordered, is_sequence
 from onequestion.plain import Samples
 
 # Chance is judged only where there are this many draws. One draw moves a share by at most 1/DRAWS,
@@ -101,7 +101,11 @@ def drawing(
 ) -> Any:
     rng = random.Random(0)
     draw = functools.partial(position, rng, n)
-    return gather([sample(draw, length(n, count), rng) for _ in range(number(n, count))])
+    if length(n, count) * number(n, count) <= MAX_ITEMS:
+        samples = gather([sample(draw, length(n, count), rng) for _ in range(number(n, count))])
+        if sum(len(each) for each in samples if isinstance(each, list)) <= MAX_ITEMS:
+            return samples
+    raise OverflowError("the probe refuses a student's result of this size, too")
 
 
 def _joined(samples: Samples) -> list[int]:
