@@ -60,6 +60,8 @@ def labelled_columns(rng: random.Random) -> Iterator[tuple[Values, Labels]]:
         ([5, 2, 2, 5, 2], [1, 1, 0, 1, 0]),
         ([1, 4, 4, 4, 7], [0, 0, 1, 1, 1]),
         ([-7, -2, -5, -1, -4], [0, 1, 0, 0, 1]),
+        ([0, 3, -2], _spelt("nyn")),
+        ([0, -1, 0, 5], _spelt("ynyy")),
         ([-2, 2, 4, 6], [True, False, False, False]),
         ([0.25, 0.5, 0.75, 4.5], _spelt("nnyy")),
         ([0.5, 2.6, 2.7, 2.8, 6.0], [1, 1, 0, 0, 1]),
@@ -95,6 +97,10 @@ def tables(rng: random.Random) -> Iterator[tuple[Columns, Labels]]:
         ({"age": [24, 21, 22, 23], "rent": [2, 2, 1, 1], "debt": [9, 3, 7, 5]}, _spelt("yynn")),
         ({"cash": [-4, -2, -3, -1], "debt": [8, 6, 6, 8], "age": [3, 4, 5, 6]}, _spelt("abac")),
         ({"debt": [1, 2, 2, 1], "age": [7, 8, 5, 6], "rent": [30, 50, 20, 40]}, _spelt("yynn")),
+        ({"cash": [-1, 1, -1], "debt": [0, 0, 4]}, _spelt("nyn")),
+        ({"cash": [-10, -1, -5, 3]}, _spelt("nyyy")),
+        ({"cash": [16, 1, 9, 8], "debt": [1, 1, 2, 2]}, _spelt("ynyn")),
+        ({"rent": [4, 9, 9, 4]}, _spelt("yynn")),
         ({"rent": [5, 6, 7, 8, 9], "debt": [0.5, 0.1, 0.2, 0.1, 0.4]}, [1, 0, 1, 1, 1]),
     ]
     yield from fixed

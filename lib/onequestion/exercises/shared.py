@@ -34,6 +34,7 @@ def groups(rng: random.Random) -> Iterator[tuple[Labels]]:
         ["apple"],
         ["plum", "plum", "plum"],
         [1, 1],
+        ["apple", "plum"],
         ["apple", "plum", "apple"],
         ["yes", "no", "no", "no"],
         [1, 0, 1, 1],

@@ -99,8 +99,9 @@ class Inquiry:
     def _stories(self, reading: Reading) -> Iterator[tuple[int, Model, Reading]]:
         readings = [reading]
         if not self.trial.spec.margin:  # a random result is too rough to reread
+            loose = general.loosened(reading)
             readings += general.rereadings(reading, self.trial.wanted, self.ordinary)
-            readings += [general.loosened(exact) for exact in readings]
+            readings += [loose, *general.rereadings(loose, self.trial.wanted, self.ordinary)]
         for reread in readings:
             for model in self.models:
                 size = len(model.findings) + len(reread.findings) - len(reading.findings)
@@ -152,7 +153,7 @@ class Inquiry:
             at_edges = [i for i in at_edges if kind not in trial.kinds[i]]
         blamed += filter(None, dict.fromkeys(trial.edges[i] for i in at_edges))
         inputs = tuple(Finding(kind.id, kind.explanation, kind.edge) for kind in blamed)
-        return model.findings + reading.findings + inputs
+        return tuple(sorted(model.findings + reading.findings + inputs, key=lambda f: f.minor))
 
     def _shown_right_outside(self, kind: Kind, reading: Reading) -> bool:
         """Whether the other inputs are varied enough to show that the idea is there."""

@@ -2,10 +2,12 @@
 
 import ast
 import contextlib
+import operator
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from onequestion.marking.observations import Call, Raised
@@ -136,14 +138,15 @@ class Reading:
     findings: tuple[Finding, ...] = ()
     slack: float = 0.0
 
-    def undo(self, finding: Finding, inverse: Callable[[Any], Any]) -> "Reading":
+    def undo(self, finding: Finding, inverse: Callable[[Any], Any], factor: float = 1) -> "Reading":
         def attempt(result: Any) -> Any:
             if not isinstance(result, Raised):
                 with contextlib.suppress(TypeError, ValueError, LookupError, ArithmeticError):
                     return inverse(result)
             return result
 
-        return Reading([attempt(r) for r in self.results], (*self.findings, finding), self.slack)
+        results = [attempt(result) for result in self.results]
+        return Reading(results, (*self.findings, finding), self.slack / factor)
 
 
 def read_text(text: str, several: bool = False) -> Any:
@@ -194,7 +197,7 @@ def rereadings(reading: Reading, wanted: list[Any], ordinary: list[int]) -> Iter
     yield reading.undo(COMPLEMENT, lambda r: 1 - r)
     yield reading.undo(NEGATED, lambda r: -r)
     for finding, factor in ((PERCENT, 100), (DOUBLED, 2), (HALVED, 0.5)):
-        yield reading.undo(finding, lambda r, factor=factor: r / factor)  # type: ignore[misc]
+        yield reading.undo(finding, partial(operator.mul, 1 / factor), factor)
     largest = max(ordinary, key=lambda i: abs(wanted[i]))
     yield reading.undo(SCALED, lambda r: r * wanted[largest] / reading.results[largest])
 
@@ -202,5 +205,5 @@ def rereadings(reading: Reading, wanted: list[Any], ordinary: list[int]) -> Iter
 def loosened(reading: Reading) -> Reading:
     """The same results, compared only as closely as their digits allow."""
     places = max((decimals(n) for n in numbers_in(reading.results) if n - n == 0), default=9)
-    finding, slack = (ROUNDED, 0.5 * 10**-places) if 1 <= places <= 6 else (IMPRECISE, 2e-3)
+    finding, slack = (ROUNDED, 0.5 * 10**-places) if 1 <= places <= 6 else (IMPRECISE, 0.01)
     return Reading(reading.results, (*reading.findings, finding), slack)

@@ -85,7 +85,9 @@ def _number(data: float | None) -> float | None:
 
 def plain(value: Any) -> Any:
     """The value as the judge would receive it."""
-    return value if type(value) is float else decode(encode(value))
+    if type(value) in (list, tuple) and len(value) < 10:
+        return type(value)(map(plain, value))
+    return value if type(value) in (float, int, str) else decode(encode(value))
 
 
 def fresh(value: Any) -> Any:
