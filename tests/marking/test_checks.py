@@ -55,8 +55,8 @@ def test_general_mistakes(line, names, score):
 def test_an_unknown_mistake_gets_the_working_and_a_broken_law_but_no_name():
     verdict = mark("gini", gini_with(f"return {RIGHT} + len(labels) / 7"))
     assert (verdict.mistakes, verdict.score) == ((), 0)
-    assert '`gini(["apple", "plum", "apple"])` returned `0.873`' in verdict.reason
-    assert "1 − (2/3)² − (1/3)² = 4/9" in verdict.reason
+    assert '`gini(["apple", "plum"])` returned `0.786`' in verdict.reason
+    assert "1 − (1/2)² − (1/2)² = 1/2" in verdict.reason
     assert "never more than 1" in verdict.reason
 
 

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from onequestion import impurity, splits, working
-from onequestion.exercises import column_slips, gap_slips, search_cases, search_slips, sweep_slips
-from onequestion.exercises.column_slips import Columns
-from onequestion.exercises.gap_slips import Values
+from onequestion.exercises.cases import search_cases
+from onequestion.exercises.cases.search_cases import ALL_EQUAL, LABEL_KINDS, VALUE_KINDS
 from onequestion.exercises.one_question import gini_gain, sides
-from onequestion.exercises.search_cases import ALL_EQUAL, LABEL_KINDS, VALUE_KINDS
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.threshold_search import TIE, best_gain, curve, gain_at, highest
+from onequestion.exercises.slips import column_slips, gap_slips, search_slips, sweep_slips
+from onequestion.exercises.slips.column_slips import Columns
+from onequestion.exercises.slips.gap_slips import Values
+from onequestion.exercises.slips.threshold_search import TIE, best_gain, curve, gain_at, highest
 from onequestion.marking.problems import Choice, Exercise, Lesson, Number, Written
 from onequestion.marking.spec import Kind, law
 

@@ -5,10 +5,10 @@ import math
 from collections import Counter
 from typing import Any
 
-from onequestion.exercises.bootstrapping import bootstrap_samples
-from onequestion.exercises.forest_growth import grow_forest
-from onequestion.exercises.forest_vote import vote
-from onequestion.exercises.left_out import out_of_bag
+from onequestion.exercises.functions.bootstrap_samples import bootstrap_samples
+from onequestion.exercises.functions.grow_forest import grow_forest
+from onequestion.exercises.functions.out_of_bag import out_of_bag
+from onequestion.exercises.functions.vote import vote
 from onequestion.marking.problems import Choice, Construct, Lesson, Number, Written
 
 

@@ -3,10 +3,10 @@
 import itertools
 
 from onequestion import impurity, working
-from onequestion.exercises.tree_growth import grow_tree
-from onequestion.exercises.tree_leaves import majority_label
-from onequestion.exercises.tree_sides import split_rows
-from onequestion.exercises.tree_walk import predict
+from onequestion.exercises.functions.grow_tree import grow_tree
+from onequestion.exercises.functions.majority_label import majority_label
+from onequestion.exercises.functions.predict import predict
+from onequestion.exercises.functions.split_rows import split_rows
 from onequestion.marking.problems import Choice, Lesson, Number, Written
 
 Leaf = tuple[int, ...]

@@ -8,11 +8,11 @@ from typing import Any
 
 from onequestion import impurity, working
 from onequestion.exercises import shared
-from onequestion.exercises.gini_slips import Step, declare_formula_slips, formula, tally
 from onequestion.exercises.shared import Labels
+from onequestion.exercises.slips.gini_slips import declare_formula_slips, formula, tally
 from onequestion.inputs import valid_counts
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
-from onequestion.marking.spec import AnyOf, Kind
+from onequestion.marking.spec import AnyOf, Kind, Step
 
 least_mixed = Choice(
     "least_mixed",
@@ -309,7 +309,7 @@ def recounted(labels: Labels, counts: list[int]) -> int:
 def miscount(id: str, explanation: str, count: Step, clue: str = "") -> None:
     """Declare a slip in counting, whether the counts are then divided by their sum or by len."""
     gini.slip(id, explanation, clue=clue, count=count, size=recounted)
-    gini.version_of(id)(gini.cooked({"count": count}))
+    gini.also(id, count=count)
 
 
 declare_formula_slips(gini)
@@ -368,9 +368,10 @@ miscount(
 for id, count in {"labels_as_counts": list, "keys_for_counts": Counter}.items():
     # The library refuses negative counts, where a student's own function carries on.
     refusing = {"count": lambda labels, count=count: valid_counts(list(count(labels)))}
-    gini.version_of(id)(gini.cooked(refusing | {"size": recounted}))
-gini.version_of("repeated_counts_dropped")(
-    gini.cooked({"count": lambda labels: list(set(tally(labels))), "size": recounted})
+    gini.also(id, **refusing | {"size": recounted})
+gini.also(
+    "repeated_counts_dropped",
+    **{"count": lambda labels: list(set(tally(labels))), "size": recounted},
 )
 for id, names in {
     "fruit_assumed": ["apple", "banana", "plum"],

@@ -6,8 +6,9 @@ from collections import Counter
 from typing import Any
 
 from onequestion import impurity, working
-from onequestion.exercises import entropy_slips, error_slips, shared
+from onequestion.exercises import shared
 from onequestion.exercises.one_question import sides
+from onequestion.exercises.slips import entropy_slips, error_slips
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
 from onequestion.marking.spec import law
 

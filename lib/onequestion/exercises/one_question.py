@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import impurity, working
-from onequestion.exercises import gain_slips, shared, split_slips
+from onequestion.exercises import shared
 from onequestion.exercises.how_mixed import gini
-from onequestion.exercises.reuse import alone, also, borrow
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.split_slips import gain, weighted
+from onequestion.exercises.slips import gain_slips, split_slips
+from onequestion.exercises.slips.split_slips import gain, weighted
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
 from onequestion.marking.spec import Kind, law
 
@@ -209,15 +209,13 @@ split_impurity.slip(
     "Each side is measured by its entropy, with logarithms. This problem asks for Gini impurity.",
     measure=lambda labels: impurity.entropy(labels) if labels else 0,
 )
-alone(
-    split_impurity,
+split_impurity.rare_slip(
     "before_instead",
     "The two sides are joined and measured as one group, which gives the impurity before the "
     "question. Measure each side on its own.",
     impurities=lambda measure, left, right: (measure(left + right),) * 2,
 )
-alone(
-    split_impurity,
+split_impurity.rare_slip(
     "impurities_left_out",
     "The result depends only on the sizes of the sides. The labels matter too: each weight "
     "multiplies the impurity of its side.",
@@ -341,48 +339,42 @@ gini_gain.slip(
     "after. (If that is your order, check that you measure impurity, 1 − Σp², and not just Σp².)",
     finish=lambda before, after: after - before,
 )
-alone(
-    gini_gain,
+gini_gain.rare_slip(
     "after_instead",
     "This is the impurity left after the question. The gain is how far the impurity fell, so it "
     "needs the impurity before the question as well.",
     finish=lambda before, after: after,
 )
-alone(
-    gini_gain,
+gini_gain.rare_slip(
     "before_instead",
     "This is the impurity before the question. The impurity after it still has to be taken away.",
     finish=lambda before, after: before,
 )
-alone(
-    gini_gain,
+gini_gain.rare_slip(
     "no_difference",
     "The gain is always 0, so your before and after are the same number. Before is the impurity "
     "of all the labels as one group; after is the weighted impurity of the separate sides. (If "
     "you work out impurities yourself, check too that each share is squared.)",
     finish=lambda before, after: 0.0,
 )
-alone(
-    gini_gain,
+gini_gain.rare_slip(
     "added_not_subtracted",
     "The impurities before and after are added or multiplied. The gain is their difference.",
     finish=lambda before, after: before + after,
 )
-also(gini_gain, "added_not_subtracted", finish=lambda before, after: before * after)
-alone(
-    gini_gain,
+gini_gain.also("added_not_subtracted", finish=lambda before, after: before * after)
+gini_gain.rare_slip(
     "ratio_for_difference",
     "One impurity is divided by another. The gain is a plain difference, before minus after.",
     finish=lambda before, after: (before - after) / before if before else 0,
 )
-also(gini_gain, "ratio_for_difference", finish=lambda before, after: before and after / before)
-also(gini_gain, "ratio_for_difference", finish=lambda before, after: before / after)
+gini_gain.also("ratio_for_difference", finish=lambda before, after: before and after / before)
+gini_gain.also("ratio_for_difference", finish=lambda before, after: before / after)
 gain_slips.declare_before_slips(gini_gain)
 split_slips.declare_side_slips(gini_gain)
 split_slips.inherit_gini(gini_gain, ["class_counted_per_item"], RARE_GINI_SLIPS)
 gini_gain.version_of("one_class_only")(split_slips.gain_of_any_one_class)
-alone(
-    gini_gain,
+gini_gain.rare_slip(
     "divided_again",
     "The gain is divided by the number of rows. The weights have allowed for that already.",
     before=lambda measure, left, right: (measure(left + right), len(left + right)),
@@ -395,9 +387,9 @@ gini_gain.slip(
 )
 for _id in ("unweighted", "sides_added"):  # students hide the negative gains that these give
     _steps = gini_gain.mistakes[_id].steps
-    also(gini_gain, _id, finish=lambda before, after: abs(before - after), **_steps)
-    also(gini_gain, _id, finish=lambda before, after: max(before - after, 0), **_steps)
-borrow(gini_gain, split_impurity, ["error_instead", "entropy_instead"])
+    gini_gain.also(_id, finish=lambda before, after: abs(before - after), **_steps)
+    gini_gain.also(_id, finish=lambda before, after: max(before - after, 0), **_steps)
+gini_gain.borrow(split_impurity, ["error_instead", "entropy_instead"])
 
 useless_question = Construct(
     "useless_question",

@@ -9,12 +9,12 @@ from typing import Any
 
 from onequestion import impurity, working
 from onequestion.exercises import shared
-from onequestion.exercises.gini_slips import Step, tally
+from onequestion.exercises.functions.simulate_disagreement import simulate_disagreement
 from onequestion.exercises.how_mixed import gini
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.simulation import simulate_disagreement
+from onequestion.exercises.slips.gini_slips import tally
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
-from onequestion.marking.spec import Kind, law
+from onequestion.marking.spec import Kind, Step, law
 
 
 def _same(counts: Iterable[int]) -> int:

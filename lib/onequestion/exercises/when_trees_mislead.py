@@ -6,9 +6,9 @@ import re
 from typing import Any
 
 from onequestion import datasets
-from onequestion.exercises.depth_choice import best_depth
-from onequestion.exercises.scoring import accuracy
-from onequestion.exercises.tree_pruning import prune
+from onequestion.exercises.functions.accuracy import accuracy
+from onequestion.exercises.functions.best_depth import best_depth
+from onequestion.exercises.functions.prune import prune
 from onequestion.marking.problems import Choice, Construct, Lesson, Number, Written
 from onequestion.question import Question
 from onequestion.splits import best_question
@@ -30,7 +30,7 @@ perfect_tree = Choice(
         "d": "To be wrong nearly always, it would have to know the answer and say the opposite. "
         "How often is a blind guess at a coin right?",
     },
-    hints=["Could you yourself predict the next toss from three unrelated random numbers?"],
+    hints=["Could you yourself predict the next toss from two unrelated random numbers?"],
 )
 
 

@@ -110,8 +110,8 @@ _RULES = [
     (
         "missing_key",
         r"KeyError: (.*)",
-        "The dictionary has no entry for `{0}`. A key must be put in before it is read or added "
-        "to; `.get(key, 0)` reads one that may be absent.",
+        "The dictionary has no entry for `{0}`. A key must be there before it is read or added "
+        "to, and `key in dictionary` tells whether it is.",
     ),
     (
         "log_of_zero",

@@ -82,8 +82,8 @@ STATE = Finding(
 )
 CHANCE = Finding(
     "uses_chance",
-    "Your function uses random numbers, so it can only estimate. This problem asks for the "
-    "exact value.",
+    "Your function uses random numbers, and nothing in this problem is left to chance. Work the "
+    "result out from the arguments alone.",
 )
 BORROWED = Finding(
     "borrowed",

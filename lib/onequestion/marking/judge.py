@@ -1,5 +1,6 @@
 """Turn what a function did into a verdict, without ever touching the function."""
 
+import textwrap
 from dataclasses import replace
 from typing import Any
 
@@ -183,7 +184,7 @@ def _call(trial: Trial, i: int) -> str:
 def _outcome(result: Any, digits: int = 3) -> str:
     if isinstance(result, Raised):
         return errors.locate(result)
-    return f"returned `{show(result, digits)[:400]}`"
+    return f"returned `{textwrap.shorten(show(result, digits), 240, placeholder=' …')}`"
 
 
 def _example(trial: Trial, i: int, got: Any) -> str:

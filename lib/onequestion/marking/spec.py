@@ -4,7 +4,7 @@ import functools
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Any, TypeVar
 
 from onequestion import guard
@@ -13,6 +13,7 @@ from onequestion.marking.verdict import Finding, Verdict
 
 Case = tuple[Any, ...]
 Function = Callable[..., Any]
+Step = Function  # one step of a recipe
 F = TypeVar("F", bound=Function)
 
 
@@ -135,18 +136,50 @@ class Spec(Problem):
         return right
 
     def slip(
-        self, id: str, explanation: str, *, minor: bool = False, clue: str = "", **steps: Any
+        self,
+        id: str,
+        explanation: str,
+        *forms: dict[str, Any],
+        minor: bool = False,
+        clue: str = "",
+        **steps: Any,
     ) -> None:
-        """Declare a mistake in a step of the recipe. Slips in different steps combine."""
-        self._add(Finding(id, explanation, minor), self.cooked(steps), clue, steps)
+        """Declare a mistake in a step of the recipe, or in one of several `forms` of it.
 
-    def inherit(self, earlier: "Spec", step: str, where: str, ids: Iterable[str]) -> None:
+        Slips in different steps are also tried in pairs, each in its first form.
+        """
+        first, *others = forms or [steps]
+        self._add(Finding(id, explanation, minor), self.cooked(first), clue, first)
+        for form in others:
+            self.also(id, **form)
+
+    def rare_slip(self, id: str, explanation: str, **options: Any) -> None:
+        """Declare a slip that is left out of the pairs, whose number sets a check's speed."""
+        self.slip(id, explanation, **options)
+        self.mistakes[id].steps = {}
+
+    def also(self, id: str, **steps: Any) -> None:
+        """Declare another form of a known slip."""
+        self.mistakes[id].versions.append(self.cooked(steps))
+
+    def inherit(
+        self, earlier: "Spec", step: str, where: str, ids: Iterable[str], *, rare: bool = False
+    ) -> None:
         """Declare an earlier exercise's mistakes as slips, for answers that redo its work."""
-        for id in ids:
-            known = earlier.mistakes[id]
-            finding = Finding(id, f"{where} {known.finding.explanation}", known.finding.minor)
-            steps = {step: known.run}
-            self._add(finding, self.cooked(steps), " ".join(known.clues), steps)
+        for known in (earlier.mistakes[id] for id in ids):
+            self._copy(known, f"{where} ", [{step: known.run}], rare)
+
+    def borrow(self, earlier: "Spec", ids: Iterable[str], *, rare: bool = False) -> None:
+        """Declare the slips of an earlier exercise whose recipe has the same steps."""
+        for known in (earlier.mistakes[id] for id in ids):
+            forms = [v.keywords for v in known.versions if isinstance(v, functools.partial)]
+            self._copy(known, "", forms, rare)
+
+    def _copy(self, known: Mistake, preface: str, forms: list[dict[str, Any]], rare: bool) -> None:
+        id, explanation, minor = astuple(known.finding)
+        self.slip(id, preface + explanation, *forms, minor=minor, clue=" ".join(known.clues))
+        if rare:
+            self.mistakes[id].steps = {}
 
     def cooked(self, steps: dict[str, Any]) -> Function:
         if self._recipe is None:

@@ -48,6 +48,10 @@ def failure(
 ) -> Verdict:
     """A verdict short of right. Half marks need minor findings that explain every fault."""
     nearly = complete and bool(findings) and all(finding.minor for finding in findings)
-    paragraphs = [facts, *(finding.explanation for finding in findings), *more]
+    explanations = [
+        ("Apart from that: " if place else "") + finding.explanation
+        for place, finding in enumerate(findings)
+    ]
+    paragraphs = [facts, *explanations, *more]
     reason = "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
     return Verdict(State.NEARLY_RIGHT if nearly else State.NOT_YET, reason, tuple(findings))

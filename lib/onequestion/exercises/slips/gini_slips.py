@@ -4,13 +4,9 @@ import itertools
 import math
 import operator
 from collections import Counter
-from collections.abc import Callable
-from typing import Any
 
 from onequestion.exercises.shared import Labels
-from onequestion.marking.spec import Spec
-
-Step = Callable[..., Any]
+from onequestion.marking.spec import Spec, Step
 
 
 def formula(

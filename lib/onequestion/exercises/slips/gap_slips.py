@@ -6,9 +6,7 @@ import statistics
 from functools import partial
 from typing import Any
 
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.reuse import alone, also
-from onequestion.marking.spec import AnyOf, Spec
+from onequestion.marking.spec import AnyOf, Spec, Step
 
 Values = list[float]
 
@@ -41,14 +39,14 @@ def _from_the_wrong_list(values: Values) -> Values:
 
 
 def _declare_order_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "repeats_kept",
         "Repeated values are kept, so a 'midpoint' is taken between a value and itself. There is "
         "no gap between equal values: keep each value once.",
         distinct=list,
     )
-    also(exercise, "repeats_kept", distinct=list, finish=lambda found, _: sorted(set(found)))
+    exercise.also("repeats_kept", distinct=list, finish=lambda found, _: sorted(set(found)))
     slip(
         "not_sorted",
         "The values are not in order when neighbours are paired. A set has no order, so sort after "
@@ -64,7 +62,7 @@ def _declare_order_slips(exercise: Spec) -> None:
         {"distinct": dict.fromkeys, "finish": lambda found, _: sorted(found)},
         {"distinct": list, "neighbours": _unequal, "finish": lambda found, _: sorted(set(found))},
     ):
-        also(exercise, "not_sorted", order=list, **form)
+        exercise.also("not_sorted", order=list, **form)
     exercise.version_of("not_sorted")(_from_the_wrong_list)
     rare(
         "sorted_too_late",
@@ -74,7 +72,7 @@ def _declare_order_slips(exercise: Spec) -> None:
         order=list,
         finish=lambda found, _: sorted(set(found)),
     )
-    also(exercise, "sorted_too_late", distinct=list, order=list, finish=lambda f, _: sorted(f))
+    exercise.also("sorted_too_late", distinct=list, order=list, finish=lambda f, _: sorted(f))
     rare(
         "order_lost",
         "The midpoints pass through a set, which loses their order. They must be ascending.",
@@ -97,7 +95,7 @@ def _declare_order_slips(exercise: Spec) -> None:
         "there is one fewer.",
         finish=lambda found, ordered: ordered,
     )
-    also(exercise, "values_returned", distinct=list, finish=lambda found, ordered: ordered)
+    exercise.also("values_returned", distinct=list, finish=lambda found, ordered: ordered)
     rare(
         "even_grid",
         "The thresholds are evenly spaced, whatever lies between the lowest value and the highest. "
@@ -119,7 +117,7 @@ def _grids(low: float, high: float, size: int) -> list[Values]:
 
 
 def _declare_neighbour_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     pairs = itertools.pairwise
     slip(
         "last_gap_missed",
@@ -138,23 +136,23 @@ def _declare_neighbour_slips(exercise: Spec) -> None:
         "that looks back at `i - 1` has to start at 1.",
         neighbours=lambda ordered: pairs(ordered[-1:] + ordered),
     )
-    also(exercise, "wraps_round", neighbours=lambda ordered: pairs(ordered + ordered[:1]))
-    also(exercise, "wraps_round", neighbours=lambda v: pairs(v[-1:] + v[:-1]))
+    exercise.also("wraps_round", neighbours=lambda ordered: pairs(ordered + ordered[:1]))
+    exercise.also("wraps_round", neighbours=lambda v: pairs(v[-1:] + v[:-1]))
     slip(
         "first_gap_only",
         "Only the first gap is dealt with. Is `return` inside the loop? It ends the function at "
         "once.",
         neighbours=lambda ordered: pairs(ordered[:2]),
     )
-    also(exercise, "first_gap_only", finish=lambda found, _: found[0] if found else None)
-    also(exercise, "first_gap_only", finish=lambda found, _: found[:1] or None)
+    exercise.also("first_gap_only", finish=lambda found, _: found[0] if found else None)
+    exercise.also("first_gap_only", finish=lambda found, _: found[:1] or None)
     rare(
         "last_gap_only",
         "Only the last gap's midpoint is kept. Create the list before the loop, and add to it "
         "inside the loop.",
         neighbours=lambda ordered: pairs(ordered[-2:]),
     )
-    also(exercise, "last_gap_only", finish=lambda found, _: found[-1] if found else [])
+    exercise.also("last_gap_only", finish=lambda found, _: found[-1] if found else [])
     rare(
         "every_other_gap",
         "The values are taken two at a time, so every other gap is missed. Each value but the "
@@ -169,8 +167,8 @@ def _declare_neighbour_slips(exercise: Spec) -> None:
     )
     for tidy in (sorted, lambda found: sorted(set(found))):
         finish = {"finish": lambda found, _, tidy=tidy: tidy(found)}
-        also(exercise, "every_pair", neighbours=partial(itertools.combinations, r=2), **finish)
-    also(exercise, "every_pair", neighbours=lambda ordered: zip(ordered, ordered[2:]))
+        exercise.also("every_pair", neighbours=partial(itertools.combinations, r=2), **finish)
+    exercise.also("every_pair", neighbours=lambda ordered: zip(ordered, ordered[2:]))
     rare(
         "previous_not_updated",
         "Every value is paired with the lowest one. The 'previous' value has to move along at "
@@ -183,7 +181,7 @@ def _declare_neighbour_slips(exercise: Spec) -> None:
         "test for `None` alone, write `x is None`.",
         neighbours=lambda ordered: [(low, high) for low, high in pairs(ordered) if low],
     )
-    also(exercise, "zero_skipped", neighbours=lambda v: [pair for pair in pairs(v) if all(pair)])
+    exercise.also("zero_skipped", neighbours=lambda v: [pair for pair in pairs(v) if all(pair)])
     rare(
         "threshold_outside",
         "There is an extra threshold at an end of the list, which is not between two of the "
@@ -207,18 +205,18 @@ def _declare_neighbour_slips(exercise: Spec) -> None:
         finish=lambda found, v: [(v[0] + v[-1]) / 2],
     )
     for distinct in (set, list):
-        also(exercise, "one_middle", distinct=distinct, finish=lambda _, v: [statistics.fmean(v)])
+        exercise.also("one_middle", distinct=distinct, finish=lambda _, v: [statistics.fmean(v)])
 
 
 def _declare_middle_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "sum_not_bracketed",
         "Only one of the two neighbours is halved. Python divides before it adds, so their sum "
         "needs brackets round it.",
         middle=lambda low, high: low + high / 2,
     )
-    also(exercise, "sum_not_bracketed", middle=lambda low, high: high + low / 2)
+    exercise.also("sum_not_bracketed", middle=lambda low, high: high + low / 2)
     slip(
         "width_for_middle",
         "The neighbours are subtracted, which measures the width of a gap and not where it is. "
@@ -226,15 +224,15 @@ def _declare_middle_slips(exercise: Spec) -> None:
         middle=lambda low, high: (high - low) / 2,
     )
     for middle in (lambda a, b: (a - b) / 2, lambda a, b: b - a, lambda a, b: a + (a - b) / 2):
-        also(exercise, "width_for_middle", middle=middle)
+        exercise.also("width_for_middle", middle=middle)
     slip(
         "whole_midpoints",
         "The midpoints are cut to whole numbers, as `//`, `int` and `round` do. The midpoint of 2 "
         "and 3 is 2.5, so divide with `/` and keep the fraction.",
         middle=lambda low, high: (low + high) // 2,
     )
-    also(exercise, "whole_midpoints", middle=lambda low, high: int((low + high) / 2))
-    also(exercise, "whole_midpoints", middle=lambda low, high: round((low + high) / 2))
+    exercise.also("whole_midpoints", middle=lambda low, high: int((low + high) / 2))
+    exercise.also("whole_midpoints", middle=lambda low, high: round((low + high) / 2))
     slip(
         "not_halved",
         "The two neighbours are added but not divided by 2.",
@@ -246,12 +244,12 @@ def _declare_middle_slips(exercise: Spec) -> None:
         "of gap. Check too that it is the position that has 1 added: `v[i + 1]`, not `v[i] + 1`.",
         middle=lambda low, high: low + 0.5,
     )
-    also(exercise, "fixed_step", middle=lambda low, high: high - 0.5)
-    also(exercise, "fixed_step", middle=lambda low, high: low + 1)
-    also(exercise, "fixed_step", finish=lambda found, ordered: [value + 0.5 for value in ordered])
+    exercise.also("fixed_step", middle=lambda low, high: high - 0.5)
+    exercise.also("fixed_step", middle=lambda low, high: low + 1)
+    exercise.also("fixed_step", finish=lambda found, ordered: [value + 0.5 for value in ordered])
     rare(
         "edge_for_middle",
         "Each threshold is one of the two neighbours. It should be halfway between them.",
         middle=min,
     )
-    also(exercise, "edge_for_middle", middle=max)
+    exercise.also("edge_for_middle", middle=max)

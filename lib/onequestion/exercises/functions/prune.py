@@ -6,11 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.slip_forms import slips_of
-from onequestion.exercises.tree_growth import DEEPEST, growing, majority_leaf
-from onequestion.exercises.tree_leaves import majority_label
-from onequestion.exercises.tree_shapes import (
+from onequestion.exercises.cases.tree_shapes import (
     GOOD_LEAF,
     RIGHT,
     draw_table,
@@ -19,10 +15,12 @@ from onequestion.exercises.tree_shapes import (
     line,
     shape,
 )
-from onequestion.exercises.tree_sides import split_rows
-from onequestion.exercises.tree_walk import predict
+from onequestion.exercises.functions.grow_tree import DEEPEST, growing, majority_leaf
+from onequestion.exercises.functions.majority_label import majority_label
+from onequestion.exercises.functions.predict import predict
+from onequestion.exercises.functions.split_rows import split_rows
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import AnyOf, Case, Kind
+from onequestion.marking.spec import AnyOf, Case, Kind, Step
 from onequestion.marking.values import TOLERANCE
 from onequestion.plain import Labels, Rows, Tree
 
@@ -143,7 +141,7 @@ def pruning(
     return AnyOf(cut(tree, rows, labels, price, cheaper) for cheaper in (operator.le, operator.lt))
 
 
-slip = slips_of(prune)
+slip = prune.slip
 slip(
     "root_only",
     "Only the root is considered, so the tree is kept whole or cut down whole. Prune each side "

@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.slip_forms import (
+from onequestion.exercises.cases.tree_shapes import ask, leaf
+from onequestion.exercises.slips.loop_slips import (
     EQUAL_LOST,
     declare_question_slips,
 )
-from onequestion.exercises.tree_shapes import ask, leaf
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind
+from onequestion.marking.spec import Case, Kind, Step
 from onequestion.plain import Row, Tree
 
 
@@ -114,7 +113,7 @@ slip(
     "the `if`, and that the second does not undo the first.",
     side=lambda yes: "no",
 )
-predict.version_of("one_side_always")(predict.cooked({"side": lambda yes: "yes"}))
+predict.also("one_side_always", side=lambda yes: "yes")
 slip(
     "leaf_for_label",
     "This is the whole leaf. Return the label that it holds.",
@@ -161,9 +160,7 @@ for questions, ending in itertools.product(
         label_or_node,
     ),
 ):
-    predict.version_of("stops_too_soon")(
-        predict.cooked({"is_leaf": stops_after(questions), "result": ending})
-    )
+    predict.also("stops_too_soon", is_leaf=stops_after(questions), result=ending)
 
 
 def one_side_ends(tree: Tree, row: Row, ends: str) -> Any:
@@ -192,9 +189,7 @@ slip(
     is_leaf=lambda node, depth: False,
 )
 for key in ("threshold", "yes", "no"):
-    predict.version_of("leaf_not_noticed")(
-        predict.cooked({"is_leaf": lambda node, depth, key=key: node[key] is None})
-    )
+    predict.also("leaf_not_noticed", is_leaf=lambda node, depth, key=key: node[key] is None)
 slip(
     "root_column_reused",
     "Every question is asked about the root's column. Read the column afresh at each question.",

@@ -3,14 +3,12 @@
 import itertools
 import math
 import operator
-from functools import partial
 
 from onequestion import impurity
-from onequestion.exercises.gini_slips import Step, tally
 from onequestion.exercises.how_mixed import gini
-from onequestion.exercises.reuse import alone, also, inherit_alone
 from onequestion.exercises.shared import Labels
-from onequestion.marking.spec import AnyOf, Mistake, Spec
+from onequestion.exercises.slips.gini_slips import tally
+from onequestion.marking.spec import AnyOf, Mistake, Spec, Step
 
 OWN_GINI = "The slip is in your own working of a group's impurity."
 # An answer with none of these leaves the impurity to `gini`, and cannot have slipped in it.
@@ -54,7 +52,7 @@ def _declare_weight_slips(exercise: Spec) -> None:
         "by its share of the rows: how likely is a random row to land there?",
         weights=lambda a, b: (1 / 2, 1 / 2),
     )
-    also(exercise, "unweighted", weights=lambda a, b: (1, 1 / 2))
+    exercise.also("unweighted", weights=lambda a, b: (1, 1 / 2))
     slip(
         "sides_added",
         "The two sides' impurities are used as they stand, with no weights. Multiply each by its "
@@ -84,14 +82,14 @@ def _declare_weight_slips(exercise: Spec) -> None:
         "`right` was not changed.",
         weights=lambda a, b: (a / (a + b),) * 2,
     )
-    also(exercise, "one_weight_twice", weights=lambda a, b: (b / (a + b),) * 2)
+    exercise.also("one_weight_twice", weights=lambda a, b: (b / (a + b),) * 2)
     slip(
         "one_side_only",
         "Only one side reaches the result. Both must be added in: look for a `return` inside a "
         "loop, `=` in place of `+=`, or a sum that breaks off at the end of a line.",
         weights=lambda a, b: (a / (a + b), 0),
     )
-    also(exercise, "one_side_only", weights=lambda a, b: (0, b / (a + b)))
+    exercise.also("one_side_only", weights=lambda a, b: (0, b / (a + b)))
     slip(
         "sum_not_bracketed",
         "Only one side's term is divided by the total. Python divides before it adds, so a sum "
@@ -113,16 +111,15 @@ _WRONG_TOTALS: list[Step] = [
 
 
 def _declare_rare_weight_slips(exercise: Spec) -> None:
-    rare = partial(alone, exercise)
+    rare = exercise.rare_slip
     rare(
         "total_not_bracketed",
         "The division is by one side's size, and the other size is added afterwards. Python "
         "divides before it adds, so the total needs brackets round it.",
         weights=lambda a, b: (a / a + b, b / a + b),
     )
-    also(exercise, "total_not_bracketed", weights=lambda a, b: (a / a + b, 1 - (a / a + b)))
-    also(
-        exercise,
+    exercise.also("total_not_bracketed", weights=lambda a, b: (a / a + b, 1 - (a / a + b)))
+    exercise.also(
         "total_not_bracketed",
         weights=lambda a, b: (a, b),
         combine=lambda n, g: (n[0] * g[0] + n[1] * g[1]) / n[0] + n[1],
@@ -139,7 +136,7 @@ def _declare_rare_weight_slips(exercise: Spec) -> None:
         "lengths of the two lists.",
         weights=lambda a, b: (7 / 12, 5 / 12),
     )
-    also(exercise, "fixed_weights", weights=lambda a, b: (5 / 12, 7 / 12))
+    exercise.also("fixed_weights", weights=lambda a, b: (5 / 12, 7 / 12))
     rare(
         "weights_floored",
         "`//` throws away the fraction, and the weights and impurities here are all fractions. "
@@ -147,8 +144,8 @@ def _declare_rare_weight_slips(exercise: Spec) -> None:
         clue="//",
         weights=lambda a, b: (a // (a + b), b // (a + b)),
     )
-    also(exercise, "weights_floored", weights=lambda a, b: (a // (a + b), 1 - a // (a + b)))
-    also(exercise, "weights_floored", weights=lambda a, b: (0, 0))
+    exercise.also("weights_floored", weights=lambda a, b: (a // (a + b), 1 - a // (a + b)))
+    exercise.also("weights_floored", weights=lambda a, b: (0, 0))
     rare(
         "weights_upside_down",
         "The weights are upside down. A weight is a side's size divided by the total, and the "
@@ -162,9 +159,8 @@ def _declare_rare_weight_slips(exercise: Spec) -> None:
         weights=lambda a, b: (a / b, b / a),
     )
     for total in _WRONG_TOTALS:
-        also(exercise, "wrong_total", weights=lambda a, b, n=total: (a / n(a, b), b / n(a, b)))
-    also(
-        exercise,
+        exercise.also("wrong_total", weights=lambda a, b, n=total: (a / n(a, b), b / n(a, b)))
+    exercise.also(
         "wrong_total",
         weights=lambda a, b: (a, b),
         impurities=lambda m, a, b: [m(side) / len(set(a + b)) for side in (a, b)],
@@ -175,13 +171,13 @@ def _declare_rare_weight_slips(exercise: Spec) -> None:
         "size. Each needs the weight size ÷ total.",
         weights=lambda a, b: (1 / (a + b),) * 2,
     )
-    also(exercise, "sizes_left_out", weights=lambda a, b: (1 / a, 1 / b))
+    exercise.also("sizes_left_out", weights=lambda a, b: (1 / a, 1 / b))
     rare(
         "one_side_unweighted",
         "Only one side is multiplied by its weight. Each side needs its own.",
         weights=lambda a, b: (a / (a + b), 1),
     )
-    also(exercise, "one_side_unweighted", weights=lambda a, b: (1, b / (a + b)))
+    exercise.also("one_side_unweighted", weights=lambda a, b: (1, b / (a + b)))
     rare(
         "weights_squared",
         "The weights are squared. Only the shares of the classes inside a side are squared.",
@@ -193,7 +189,7 @@ def _declare_rare_weight_slips(exercise: Spec) -> None:
         "already.",
         weights=lambda a, b: (a / (a + b) / 2, b / (a + b) / 2),
     )
-    also(exercise, "averaged_twice", weights=lambda a, b: (a / (a + b) ** 2, b / (a + b) ** 2))
+    exercise.also("averaged_twice", weights=lambda a, b: (a / (a + b) ** 2, b / (a + b) ** 2))
     rare(
         "weighted_by_classes",
         "The sides are weighted by how many different labels they hold. A weight counts rows, "
@@ -211,14 +207,14 @@ def _shares_of_all_rows(measure: Step, left: Labels, right: Labels) -> list[floa
 
 
 def _declare_impurity_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "one_impurity_twice",
         "Only one side's impurity counts, as if it stood for both. Look for a side that is never "
         "measured, or a copied line in which `left` or `right` was not changed.",
         impurities=lambda measure, left, right: (measure(left),) * 2,
     )
-    also(exercise, "one_impurity_twice", impurities=lambda m, left, right: (m(right),) * 2)
+    exercise.also("one_impurity_twice", impurities=lambda m, left, right: (m(right),) * 2)
     slip(
         "shares_of_all_rows",
         "Inside a side, each count is divided by the rows on both sides together. A side's "
@@ -231,14 +227,14 @@ def _declare_impurity_slips(exercise: Spec) -> None:
         "Check each sign and bracket: `x - a + b` is not `x - (a + b)`.",
         combine=lambda w, g: w[0] * g[0] - w[1] * g[1],
     )
-    also(exercise, "sides_subtracted", combine=lambda w, g: abs(g[0] - g[1]))
+    exercise.also("sides_subtracted", combine=lambda w, g: abs(g[0] - g[1]))
     rare(
         "weighted_by_impurity",
         "Each side's impurity is multiplied by itself, or by a weight made from the impurities. A "
         "weight comes from the number of rows alone.",
         combine=lambda w, g: (g[0] ** 2 + g[1] ** 2) / sum(g),
     )
-    also(exercise, "weighted_by_impurity", impurities=lambda m, a, b: (m(a) ** 2, m(b) ** 2))
+    exercise.also("weighted_by_impurity", impurities=lambda m, a, b: (m(a) ** 2, m(b) ** 2))
     rare(
         "classes_from_one_side",
         "The classes are looked for on one side only, so any that occur only on the other are "
@@ -273,7 +269,7 @@ def _declare_impurity_slips(exercise: Spec) -> None:
         "count, each by its share of the rows.",
         combine=lambda w, g: min(g),
     )
-    also(exercise, "one_side_chosen", combine=lambda w, g: max(g))
+    exercise.also("one_side_chosen", combine=lambda w, g: max(g))
     rare(
         "size_for_labels",
         "`gini` is given a number, such as a side's length. It needs the list of labels itself.",
@@ -290,11 +286,11 @@ def _declare_impurity_slips(exercise: Spec) -> None:
 def inherit_gini(exercise: Spec, common: list[str], rare: list[str]) -> None:
     """Declare lesson 1's mistakes for answers that work out an impurity themselves."""
     exercise.inherit(gini, "measure", OWN_GINI, common)
-    inherit_alone(exercise, gini, "measure", OWN_GINI, rare)
+    exercise.inherit(gini, "measure", OWN_GINI, rare, rare=True)
     for id in [*common, *rare]:
         exercise.mistakes[id].clues = COUNTING_WORDS
         for version in gini.mistakes[id].versions[1:]:
-            also(exercise, id, measure=Mistake(gini.mistakes[id].finding, [version]).run)
+            exercise.also(id, measure=Mistake(gini.mistakes[id].finding, [version]).run)
 
 
 def _one_square(labels: Labels) -> set[float]:

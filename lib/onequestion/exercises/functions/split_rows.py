@@ -8,15 +8,14 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.slip_forms import (
+from onequestion.exercises.cases.tree_shapes import draw_table
+from onequestion.exercises.slips.loop_slips import (
     EQUAL_LOST,
     declare_loop_slips,
     declare_question_slips,
 )
-from onequestion.exercises.tree_shapes import draw_table
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import AnyOf, Case, Kind
+from onequestion.marking.spec import AnyOf, Case, Kind, Step
 from onequestion.plain import Labels, Rows
 
 

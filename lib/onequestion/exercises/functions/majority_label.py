@@ -6,12 +6,11 @@ from typing import Any
 
 from onequestion import plain
 from onequestion.exercises import shared
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.majority_slips import TIED, declare_majority_slips, winners
-from onequestion.exercises.slip_forms import declare_skips
-from onequestion.exercises.tree_shapes import RIGHT, commonest
+from onequestion.exercises.cases.tree_shapes import RIGHT, commonest
+from onequestion.exercises.slips.loop_slips import declare_skips
+from onequestion.exercises.slips.majority_slips import TIED, declare_majority_slips, winners
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Kind, law
+from onequestion.marking.spec import Kind, Step, law
 from onequestion.plain import Labels
 
 

@@ -1,14 +1,12 @@
 """The error rate step by step, and the ways in which each step goes wrong."""
 
 from collections import Counter
-from functools import partial
 
 from onequestion.exercises import shared
-from onequestion.exercises.gini_slips import Step, tally
 from onequestion.exercises.how_mixed import gini
-from onequestion.exercises.reuse import alone, also, borrow
 from onequestion.exercises.shared import Labels
-from onequestion.marking.spec import AnyOf, Spec
+from onequestion.exercises.slips.gini_slips import tally
+from onequestion.marking.spec import AnyOf, Spec, Step
 
 # The commonest label is not first, last, largest, smallest, over half, or in the longest run.
 LOPSIDED: list[tuple[Labels]] = [
@@ -37,17 +35,15 @@ def declare_error_slips(exercise: Spec) -> None:
     shared.other_measures(exercise, "majority_error")
     _declare_rate_slips(exercise)
     _declare_majority_slips(exercise)
-    borrow(exercise, gini, ["count_one_short", "count_one_over", "runs_counted"])
-    borrow(exercise, gini, ["counts_stay_at_one", "compared_with_is"], paired=False)
-    alone(
-        exercise,
+    exercise.borrow(gini, ["count_one_short", "count_one_over", "runs_counted"])
+    exercise.borrow(gini, ["counts_stay_at_one", "compared_with_is"], rare=True)
+    exercise.rare_slip(
         "two_classes_assumed",
         "This is min(p, 1 − p), which is the error rate only for two classes. With more, the "
         "commonest label may have less than half of the rows, and all the rest are errors.",
         commonest=lambda counts, labels: [max(n, len(labels) - n) for n in counts],
     )
-    alone(
-        exercise,
+    exercise.rare_slip(
         "not_the_commonest",
         "The class that your function treats as the majority is not always the commonest one. "
         "Check how you keep the largest count: a `return` inside the loop, a missing comparison, "
@@ -57,7 +53,7 @@ def declare_error_slips(exercise: Spec) -> None:
 
 
 def _declare_rate_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "accuracy_instead",
         "This is the share of rows that the predicted label gets right. The error rate is the "
@@ -80,14 +76,13 @@ def _declare_rate_slips(exercise: Spec) -> None:
         "subtracts, so check the brackets: `a - b / c` is not `(a - b) / c`.",
         finish=lambda right, size: size - right / size,
     )
-    also(exercise, "difference_not_bracketed", finish=lambda right, size: (1 - right) / size)
+    exercise.also("difference_not_bracketed", finish=lambda right, size: (1 - right) / size)
     slip(
         "divided_by_classes",
         "The division is by the number of classes. A rate is a share of all the rows.",
         size=lambda labels, counts: len(counts),
     )
-    also(
-        exercise,
+    exercise.also(
         "divided_by_classes",
         size=lambda labels, counts: (len(labels), len(counts)),
         finish=lambda right, sizes: (sizes[0] - right) / sizes[1],
@@ -103,14 +98,14 @@ def _declare_rate_slips(exercise: Spec) -> None:
         "The division is by the count of the commonest label. A rate is a share of all the rows.",
         finish=lambda right, size: (size - right) / right,
     )
-    also(exercise, "divided_by_majority", finish=lambda right, size: 1 - size / right)
+    exercise.also("divided_by_majority", finish=lambda right, size: 1 - size / right)
     rare(
         "floor_division",
         "`//` throws away the fraction, so every share below 1 becomes 0. Divide with `/`.",
         clue="//",
         finish=lambda right, size: 1 - right // size,
     )
-    also(exercise, "floor_division", finish=lambda right, size: (size - right) // size)
+    exercise.also("floor_division", finish=lambda right, size: (size - right) // size)
     rare(
         "share_squared",
         "A share is squared, as in Gini impurity. The error rate has no squares.",
@@ -122,11 +117,11 @@ def _declare_rate_slips(exercise: Spec) -> None:
         finish=lambda right, size: (size - right) / (size - 1),
     )
     for off in (-1, 1):
-        also(exercise, "total_out_by_one", size=lambda labels, counts, n=off: len(labels) + n)
+        exercise.also("total_out_by_one", size=lambda labels, counts, n=off: len(labels) + n)
 
 
 def _declare_majority_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     rare(
         "rarest_share",
         "This is the share of the rarest class. That is the error rate only when exactly two "
@@ -151,7 +146,7 @@ def _declare_majority_slips(exercise: Spec) -> None:
         "`most_common` gives pairs with the label first and its count second.",
         commonest=lambda counts, labels: [max(labels)],
     )
-    also(exercise, "label_for_count", commonest=lambda counts, labels: _commonest(labels))
+    exercise.also("label_for_count", commonest=lambda counts, labels: _commonest(labels))
     slip(
         "first_label",
         "The first label in the list is taken to be the majority. The list can be in any order, "
@@ -164,7 +159,7 @@ def _declare_majority_slips(exercise: Spec) -> None:
         "the best so far, and remember that best as well.",
         commonest=lambda counts, labels: counts[-1:],
     )
-    also(exercise, "last_label", commonest=lambda counts, labels: [labels.count(labels[-1])])
+    exercise.also("last_label", commonest=lambda counts, labels: [labels.count(labels[-1])])
     rare(
         "return_inside_loop",
         "Only the first row is checked for an error. Is `return` inside the loop?",
@@ -210,8 +205,8 @@ def _declare_majority_slips(exercise: Spec) -> None:
         "depends on how many rows have the commonest label.",
         commonest=lambda counts, labels: [len(labels) - len(counts) + 1],
     )
-    also(exercise, "classes_for_rows", commonest=lambda counts, labels: [len(counts)])
-    also(exercise, "classes_for_rows", count=lambda ls: tally(list(set(ls))), size=_total)
+    exercise.also("classes_for_rows", commonest=lambda counts, labels: [len(counts)])
+    exercise.also("classes_for_rows", count=lambda ls: tally(list(set(ls))), size=_total)
 
 
 def _total(labels: Labels, counts: list[int]) -> int:

@@ -6,19 +6,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.slip_forms import (
-    declare_loop_slips,
-    slips_of,
-)
-from onequestion.exercises.tree_growth import DEEPEST, grow_tree, growing
-from onequestion.exercises.tree_shapes import (
+from onequestion.exercises.cases.tree_shapes import (
     as_grown,
     draw_table,
     line,
 )
+from onequestion.exercises.functions.grow_tree import DEEPEST, grow_tree, growing
+from onequestion.exercises.slips.loop_slips import (
+    declare_loop_slips,
+)
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case
+from onequestion.marking.spec import Case, Step
 from onequestion.marking.values import is_sequence
 from onequestion.plain import Labels, Rows, Samples
 
@@ -30,6 +28,7 @@ def sampled_tables(rng: random.Random) -> Iterator[Case]:
         (*line("abc"), [[2, 0, 0], [1, 2, 1]], 1),
         (*line("abc"), [[2, 1, 0]], 2),
         (*line("abab"), [[3, 0, 1, 2], [2, 2, 3, 3], [1, 1, 1, 0]], 2),
+        ([[1], [1], [2]], ["a", "b", "a"], [[1, 1, 2], [2, 0, 1]], 1),
         (*line("abcd"), [[3, 3, 0, 1], [0, 2, 2, 1]], 1),
         (*line("ababab"), [[5, 3, 1, 0, 2, 4], [4, 4, 1, 1, 1, 5]], 5),
     ]
@@ -92,7 +91,7 @@ def _sampled_again(samples: Samples) -> Iterator[list[int]]:
     return itertools.accumulate(samples, picked)
 
 
-slip = slips_of(grow_forest)
+slip = grow_forest.slip
 slip(
     "whole_table_each_time",
     "Every tree is grown on the whole table, so they are all the same. Give each the rows and "
@@ -184,3 +183,13 @@ slip(
     {"depth": lambda depth: max(depth - 1, 0)},
     {"depth": lambda depth: depth + 1},
 )
+
+
+@grow_forest.mistake(
+    "`rows.index(row)` finds the first row with those values, so equal rows all get one label. "
+    "Look each label up by its position in the sample.",
+    minor=True,
+    clue="index",
+)
+def label_found_by_index(rows: Rows, labels: Labels, *rest: Any) -> Any:
+    return planting(rows, [labels[rows.index(row)] for row in rows], *rest)

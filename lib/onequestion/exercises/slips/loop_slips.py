@@ -1,8 +1,6 @@
-"""Slips that several of the tree exercises share, and a way to declare one with several forms."""
+"""Slips that several of the tree exercises share: in a loop, and in asking a question."""
 
 import operator
-from collections.abc import Callable
-from typing import Any
 
 from onequestion.marking.spec import Spec
 
@@ -11,20 +9,9 @@ EQUAL_LOST = (
 )
 
 
-def slips_of(exercise: Spec) -> Callable[..., None]:
-    """Only the first form is also tried together with other slips."""
-
-    def slip(id: str, explanation: str, *forms: dict[str, Any], minor: bool = False) -> None:
-        exercise.slip(id, explanation, minor=minor, **forms[0])
-        for steps in forms[1:]:
-            exercise.version_of(id)(exercise.cooked(steps))
-
-    return slip
-
-
 def declare_skips(exercise: Spec, step: str, item: str) -> None:
     """A loop that misses one end. `step` takes the items and returns those that are visited."""
-    slip = slips_of(exercise)
+    slip = exercise.slip
     slip(
         "first_skipped",
         f"The first {item} is left out. Positions in a list start at 0.",
@@ -39,7 +26,7 @@ def declare_skips(exercise: Spec, step: str, item: str) -> None:
 
 def declare_loop_slips(exercise: Spec, step: str, item: str) -> None:
     """The skips, and a loop of which only one turn counts."""
-    slip = slips_of(exercise)
+    slip = exercise.slip
     slip(
         "return_inside_loop",
         f"Only the first {item} is used. Is `return` inside the loop? It ends the function.",

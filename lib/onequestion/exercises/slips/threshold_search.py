@@ -6,11 +6,10 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from onequestion.exercises.gap_slips import Values, midpoints
-from onequestion.exercises.gini_slips import Step
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.split_slips import gain
-from onequestion.marking.spec import AnyOf
+from onequestion.exercises.slips.gap_slips import Values, midpoints
+from onequestion.exercises.slips.split_slips import gain
+from onequestion.marking.spec import AnyOf, Step
 
 Scored = list[tuple[Any, ...]]  # things tried, each ending in its gain
 

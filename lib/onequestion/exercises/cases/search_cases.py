@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from onequestion.exercises import shared
-from onequestion.exercises.column_slips import Columns
-from onequestion.exercises.gap_slips import Values
 from onequestion.exercises.shared import Labels
+from onequestion.exercises.slips.column_slips import Columns
+from onequestion.exercises.slips.gap_slips import Values
 from onequestion.marking.spec import Kind
 
 

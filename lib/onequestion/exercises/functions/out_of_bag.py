@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.slip_forms import declare_skips, slips_of
+from onequestion.exercises.slips.loop_slips import declare_skips
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind
+from onequestion.marking.spec import Case, Kind, Step
 from onequestion.plain import Samples
 
 
@@ -23,6 +22,7 @@ def bags(rng: random.Random) -> Iterator[Case]:
         ([[2, 2, 2], [0, 1, 0], [1, 2, 1]], 2),
         ([[2, 0, 2], [0, 0, 0], [2, 2, 2]], 1),
         ([[1, 1, 2], [0, 2, 0], [2, 2, 1], [1, 0, 2]], 0),
+        ([[10] * 6 + [0] * 5, [*range(11)], [2] * 11], 1),
     ]
     for n, count in ((3, 5), (4, 4), (4, 6), (5, 5), (6, 4), (5, 7)):
         yield [rng.choices(range(n), k=n) for _ in range(count)], rng.randrange(n)
@@ -64,7 +64,7 @@ def leaving_out(
     )
 
 
-slip = slips_of(out_of_bag)
+slip = out_of_bag.slip
 slip(
     "in_the_bag",
     "These are the samples that hold the row. Out of bag means those that do not.",
@@ -102,6 +102,11 @@ slip(
     "repeats_count_as_absent",
     "A sample that holds the row more than once is listed too. It must not hold it at all.",
     {"times": lambda sample, position, number: sample.count(position) != 1},
+)
+slip(
+    "searched_as_text",
+    "The sample is searched as text, in which 1 is found inside 10. Search the list itself.",
+    {"times": lambda sample, position, number: str(position) not in str(sample)},
 )
 slip(
     "samples_for_numbers",

@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.slip_forms import slips_of
-from onequestion.exercises.tree_leaves import majority_label
-from onequestion.exercises.tree_shapes import as_grown, ask, draw_table, leaf, line, question_for
-from onequestion.exercises.tree_sides import split_rows
+from onequestion.exercises.cases.tree_shapes import (
+    as_grown,
+    ask,
+    draw_table,
+    leaf,
+    line,
+    question_for,
+)
+from onequestion.exercises.functions.majority_label import majority_label
+from onequestion.exercises.functions.split_rows import split_rows
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind
+from onequestion.marking.spec import Case, Kind, Step
 from onequestion.plain import Labels, Rows, Tree
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -124,7 +129,7 @@ def bare(labels: Labels) -> Any:
     return plain.majority_label(labels)
 
 
-slip = slips_of(grow_tree)
+slip = grow_tree.slip
 slip(
     "pure_group_split",
     "A group with only one class is split further. `best_question` still finds a question there, "

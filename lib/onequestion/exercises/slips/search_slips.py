@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from onequestion.exercises.gap_slips import Values, midpoints
-from onequestion.exercises.gini_slips import Step
 from onequestion.exercises.one_question import gini_gain
-from onequestion.exercises.reuse import alone, also, borrow, inherit_alone
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.sweep_slips import in_order
-from onequestion.exercises.threshold_search import (
+from onequestion.exercises.slips.gap_slips import Values, midpoints
+from onequestion.exercises.slips.sweep_slips import in_order
+from onequestion.exercises.slips.threshold_search import (
     STARTING_GAINS,
     STARTS,
     TIE,
@@ -26,7 +24,7 @@ from onequestion.exercises.threshold_search import (
     lowest,
     search,
 )
-from onequestion.marking.spec import AnyOf, Spec
+from onequestion.marking.spec import AnyOf, Spec, Step
 
 
 def declare_search_slips(exercise: Spec, thresholds: Spec) -> None:
@@ -35,17 +33,17 @@ def declare_search_slips(exercise: Spec, thresholds: Spec) -> None:
     _declare_choice_slips(exercise)
     _declare_side_slips(exercise)
     _declare_threshold_slips(exercise, thresholds)
-    borrow(exercise, gini_gain, ["unweighted"])
+    exercise.borrow(gini_gain, ["unweighted"])
     rare = ["sides_added", "weights_swapped", "sizes_for_weights", "sides_subtracted"]
     rare += ["before_from_one_side", "before_fixed", "error_instead", "entropy_instead"]
     rare += ["class_counted_per_item", "shares_of_all_rows", "wrong_sign"]
     rare += ["one_impurity_twice", "one_side_only", "ratio_for_difference", "impurities_rounded"]
-    borrow(exercise, gini_gain, rare, paired=False)
+    exercise.borrow(gini_gain, rare, rare=True)
     _declare_grid(exercise)
 
 
 def _declare_result_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "impurity_returned",
         "The second result is the weighted impurity that the threshold leaves. The problem asks "
@@ -53,7 +51,7 @@ def _declare_result_slips(exercise: Spec) -> None:
         finish=lambda before, after: after,
         choose=lowest,
     )
-    also(exercise, "impurity_returned", finish=lambda before, after: -after)
+    exercise.also("impurity_returned", finish=lambda before, after: -after)
     rare(
         "highest_impurity",
         "The search keeps the threshold with the highest weighted impurity, and returns that as "
@@ -65,7 +63,7 @@ def _declare_result_slips(exercise: Spec) -> None:
         "Only the threshold is returned. Return the pair `threshold, gain`.",
         report=lambda threshold, gain, scored: [threshold],
     )
-    also(exercise, "threshold_only", thresholds=set, report=lambda t, gain, scored: [t])
+    exercise.also("threshold_only", thresholds=set, report=lambda t, gain, scored: [t])
     rare(
         "gain_only",
         "Only the gain is returned. Return the pair `threshold, gain`.",
@@ -94,7 +92,7 @@ def _declare_result_slips(exercise: Spec) -> None:
         "The first result is the best threshold's position in a list, not the threshold itself.",
         report=lambda t, gain, scored: [(scored.index((t, gain)) + n, gain) for n in (0, 1)],
     )
-    also(exercise, "position_returned", splits=_at_row_numbers)
+    exercise.also("position_returned", splits=_at_row_numbers)
     rare(
         "position_in_values",
         "The position of the best gain is looked up in the values. It is a position among the "
@@ -121,7 +119,7 @@ def _declare_result_slips(exercise: Spec) -> None:
         ],
     )
     for shift in (-1, 1):
-        also(exercise, "neighbouring_gap", splits=partial(_cut_out_by, shift))
+        exercise.also("neighbouring_gap", splits=partial(_cut_out_by, shift))
     slip(
         "rounded",
         "Your function rounds. Two close gains can then no longer be told apart, and a rounded "
@@ -129,8 +127,7 @@ def _declare_result_slips(exercise: Spec) -> None:
         minor=True,
         report=lambda t, gain, scored: [(t, round(gain, n)) for n in (2, 3, 4, 5, 6)],
     )
-    also(
-        exercise,
+    exercise.also(
         "rounded",
         report=lambda t, gain, scored: [
             (round(t, n), g)
@@ -171,7 +168,7 @@ def _last_rise(scored: Scored) -> Scored:
 
 
 def _declare_choice_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "lowest_gain",
         "The search keeps the lowest gain. A good question has a low impurity but a high gain.",
@@ -243,22 +240,22 @@ def _below_and_from(values: Values, labels: Labels, threshold: float) -> tuple[A
 
 
 def _declare_side_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "labels_left_behind",
         "The values are sorted but the labels do not move with them, so rows get each other's "
         "labels. Either leave both lists in their order, or sort them as pairs.",
         rows=lambda values, labels: (sorted(values), labels),
     )
-    also(exercise, "labels_left_behind", rows=lambda v, labels: (sorted(v), sorted(labels)))
-    also(exercise, "labels_left_behind", rows=lambda v, labels: (sorted(set(v)), labels))
+    exercise.also("labels_left_behind", rows=lambda v, labels: (sorted(v), sorted(labels)))
+    exercise.also("labels_left_behind", rows=lambda v, labels: (sorted(set(v)), labels))
     slip(
         "values_for_labels",
         "The two sides are filled with values. The value decides which side a row goes to, but "
         "what goes there is its label.",
         rows=lambda values, labels: (values, values),
     )
-    also(exercise, "values_for_labels", rows=lambda v, labels: (v, list(zip(v, labels))))
+    exercise.also("values_for_labels", rows=lambda v, labels: (v, list(zip(v, labels))))
     rare(
         "split_between_equals",
         "The sorted rows are cut at every position, even between two equal values. No threshold "
@@ -267,30 +264,30 @@ def _declare_side_slips(exercise: Spec) -> None:
         splits=_by_position,
     )
     by_label_too = {"rows": lambda values, labels: zip(*sorted(zip(values, labels)))}
-    also(exercise, "split_between_equals", splits=_by_position, **by_label_too)
+    exercise.also("split_between_equals", splits=_by_position, **by_label_too)
     rare(
         "split_by_position",
         "The labels are cut at a position in the list. That matches the threshold only if the rows "
         "are sorted and no value repeats. Send each row to a side by comparing its value.",
         splits=_by_gap_number,
     )
-    also(exercise, "split_by_position", splits=_by_position)
-    also(exercise, "split_by_position", splits=_by_gap_number, rows=_sorted_rows)
-    also(exercise, "split_by_position", splits=_by_gap_number, **by_label_too)
+    exercise.also("split_by_position", splits=_by_position)
+    exercise.also("split_by_position", splits=_by_gap_number, rows=_sorted_rows)
+    exercise.also("split_by_position", splits=_by_gap_number, **by_label_too)
     rare(
         "repeats_lost",
         "Rows that share a value are given one label between them, as happens with a dictionary "
         "or `.index`. Each row has its own label: `zip` keeps them together.",
         rows=lambda values, labels: zip(*dict(zip(values, labels)).items()),
     )
-    also(exercise, "repeats_lost", rows=lambda v, labels: (v, [labels[v.index(x)] for x in v]))
+    exercise.also("repeats_lost", rows=lambda v, labels: (v, [labels[v.index(x)] for x in v]))
     rare(
         "row_left_out",
         "The first or last row goes to neither side. Check where the loop over the rows starts "
         "and stops.",
         split=lambda values, labels, threshold: divide(values[:-1], labels, threshold),
     )
-    also(exercise, "row_left_out", split=lambda v, labels, t: divide(v[1:], labels[1:], t))
+    exercise.also("row_left_out", split=lambda v, labels, t: divide(v[1:], labels[1:], t))
     rare(
         "sides_not_emptied",
         "The two sides keep the rows from earlier thresholds. Start both lists afresh for each "
@@ -306,8 +303,7 @@ def _declare_side_slips(exercise: Spec) -> None:
         split=_below_and_from,
     )
     with_repeats = partial(midpoints, distinct=list)
-    also(
-        exercise,
+    exercise.also(
         "at_or_above",
         thresholds=with_repeats,
         split=_below_and_from,
@@ -320,14 +316,12 @@ def _declare_side_slips(exercise: Spec) -> None:
         thresholds=set,
         split=lambda *rows: (_below_and_from(*rows)[0], divide(*rows)[1]),
     )
-    also(
-        exercise,
+    exercise.also(
         "rows_on_threshold_lost",
         thresholds=set,
         split=lambda *rows: (divide(*rows)[0], _below_and_from(*rows)[1]),
     )
-    also(
-        exercise,
+    exercise.also(
         "rows_on_threshold_lost",
         thresholds=with_repeats,
         split=lambda *rows: (_below_and_from(*rows)[0], divide(*rows)[1]),
@@ -345,50 +339,46 @@ def _declare_side_slips(exercise: Spec) -> None:
         "them itself.",
         split=lambda values, labels, threshold: (labels, divide(values, labels, threshold)[0]),
     )
-    also(exercise, "side_against_all", split=lambda v, ls, t: (ls, divide(v, ls, t)[1]))
+    exercise.also("side_against_all", split=lambda v, ls, t: (ls, divide(v, ls, t)[1]))
 
 
 def _declare_threshold_slips(exercise: Spec, thresholds: Spec) -> None:
     where = "The slip is in the thresholds that you try."
     exercise.inherit(thresholds, "thresholds", where, ["last_gap_missed", "first_gap_missed"])
     for id in ("last_gap_missed", "first_gap_missed"):  # `max` raises when no gap is left
-        also(exercise, id, choose=lambda s: highest(s) or max(s), **exercise.mistakes[id].steps)
+        exercise.also(id, choose=lambda s: highest(s) or max(s), **exercise.mistakes[id].steps)
     rare = ["not_sorted", "sum_not_bracketed", "width_for_middle", "whole_midpoints"]
-    inherit_alone(exercise, thresholds, "thresholds", where, rare)
+    exercise.inherit(thresholds, "thresholds", where, rare, rare=True)
     exercise.mistakes["whole_midpoints"].clues = frozenset(["//", "round"])  # or it is like a grid
-    also(exercise, "whole_midpoints", thresholds=lambda v: list(map(round, midpoints(v))))
-    also(exercise, "first_gap_missed", thresholds=lambda values: sorted(set(values))[1:])
-    also(exercise, "not_sorted", thresholds=partial(midpoints, distinct=list, order=list))
-    also(exercise, "not_sorted", thresholds=partial(midpoints, distinct=dict.fromkeys, order=list))
-    alone(
-        exercise,
+    exercise.also("whole_midpoints", thresholds=lambda v: list(map(round, midpoints(v))))
+    exercise.also("first_gap_missed", thresholds=lambda values: sorted(set(values))[1:])
+    exercise.also("not_sorted", thresholds=partial(midpoints, distinct=list, order=list))
+    exercise.also("not_sorted", thresholds=partial(midpoints, distinct=dict.fromkeys, order=list))
+    exercise.rare_slip(
         "end_gaps_missed",
         "The first and last gaps are never chosen. A side with a single row or value is allowed, "
         "and is sometimes the best.",
         thresholds=lambda values: midpoints(values)[1:-1],
     )
-    also(
-        exercise,
+    exercise.also(
         "end_gaps_missed",
         thresholds=lambda v: [t for t in midpoints(v) if min(map(len, divide(v, v, t))) > 1],
     )
-    alone(
-        exercise,
+    exercise.rare_slip(
         "thresholds_from_range",
         "The thresholds tried are 0, 1, 2 and so on, whatever the values are. They have to come "
         "from the values: one in each gap.",
         clue="range arange",
         thresholds=lambda values: range(len(values)),
     )
-    also(exercise, "thresholds_from_range", thresholds=lambda v: range(max(1, math.ceil(max(v)))))
-    alone(
-        exercise,
+    exercise.also("thresholds_from_range", thresholds=lambda v: range(max(1, math.ceil(max(v)))))
+    exercise.rare_slip(
         "middle_only",
         "Only one threshold is tried, in the middle of the values. The best one can be in any gap.",
         thresholds=lambda values: [statistics.fmean(values)],
     )
-    also(exercise, "middle_only", thresholds=lambda values: [statistics.median(values)])
-    also(exercise, "middle_only", thresholds=lambda values: [(min(values) + max(values)) / 2])
+    exercise.also("middle_only", thresholds=lambda values: [statistics.median(values)])
+    exercise.also("middle_only", thresholds=lambda values: [(min(values) + max(values)) / 2])
 
 
 def _declare_grid(exercise: Spec) -> None:

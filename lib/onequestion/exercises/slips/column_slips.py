@@ -2,14 +2,11 @@
 
 import itertools
 import math
-from functools import partial
 from typing import Any
 
-from onequestion.exercises.gap_slips import Values
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.reuse import alone, also
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.threshold_search import (
+from onequestion.exercises.slips.gap_slips import Values
+from onequestion.exercises.slips.threshold_search import (
     STARTING_GAINS,
     TIE,
     Scored,
@@ -18,7 +15,7 @@ from onequestion.exercises.threshold_search import (
     last_gaining,
     lowest,
 )
-from onequestion.marking.spec import AnyOf, Spec
+from onequestion.marking.spec import AnyOf, Spec, Step
 
 Columns = dict[str, Values]
 STARTS = list(itertools.product((None, ""), (None, 0), (*STARTING_GAINS, 1, math.inf)))
@@ -76,7 +73,7 @@ def declare_column_slips(exercise: Spec) -> None:
 
 
 def _declare_choice_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "first_tried",
         "The search ends at the first column that it accepts. Is `return` inside the loop? It "
@@ -126,9 +123,9 @@ def _declare_choice_slips(exercise: Spec) -> None:
         "harm: skip a column only when all its values are equal.",
         usable=lambda values: len(set(values)) > 2,
     )
-    also(exercise, "usable_column_skipped", usable=lambda v: len(set(v)) == len(v))
-    also(exercise, "usable_column_skipped", usable=lambda v: v[0] != v[-1])
-    also(exercise, "usable_column_skipped", usable=lambda v: v[0] != v[1])
+    exercise.also("usable_column_skipped", usable=lambda v: len(set(v)) == len(v))
+    exercise.also("usable_column_skipped", usable=lambda v: v[0] != v[-1])
+    exercise.also("usable_column_skipped", usable=lambda v: v[0] != v[1])
     rare(
         "labels_left_behind",
         "A column is sorted but the labels do not move with it, so rows get each other's labels. "
@@ -151,14 +148,14 @@ def _mixed_with_last(*from_last: int) -> Step:
 
 
 def _declare_result_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "wrong_order",
         "The three results are in another order than the one asked for: name, threshold, gain.",
         report=_reordered((0, 2, 1)),
     )
     for order in ((1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0)):
-        also(exercise, "wrong_order", report=_reordered(order))
+        exercise.also("wrong_order", report=_reordered(order))
     slip(
         "results_missing",
         "Not all three results are returned. Return the name, the threshold and the gain.",
@@ -177,7 +174,7 @@ def _declare_result_slips(exercise: Spec) -> None:
         report=_mixed_with_last(1),
     )
     for from_last in ((0,), (2,), (0, 1), (1, 2)):
-        also(exercise, "results_from_last_column", report=_mixed_with_last(*from_last))
+        exercise.also("results_from_last_column", report=_mixed_with_last(*from_last))
     rare(
         "result_not_updated",
         "The gain is right, but the name or the threshold keeps its starting value. Whenever a "

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.majority_slips import TIED, declare_majority_slips, winners
-from onequestion.exercises.slip_forms import declare_skips, slips_of
-from onequestion.exercises.tree_leaves import majority_label
-from onequestion.exercises.tree_shapes import (
+from onequestion.exercises.cases.tree_shapes import (
     RIGHT,
     ask,
     commonest,
     leaf,
 )
-from onequestion.exercises.tree_walk import predict
+from onequestion.exercises.functions.majority_label import majority_label
+from onequestion.exercises.functions.predict import predict
+from onequestion.exercises.slips.loop_slips import declare_skips
+from onequestion.exercises.slips.majority_slips import TIED, declare_majority_slips, winners
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind
+from onequestion.marking.spec import Case, Kind, Step
 from onequestion.plain import Labels, Row, Tree
 
 
@@ -86,7 +85,7 @@ def voting(
 
 
 declare_majority_slips(vote)
-slip = slips_of(vote)
+slip = vote.slip
 slip(
     "votes_not_counted",
     "This is every tree's prediction. Return the one that most of them give.",

@@ -1,14 +1,11 @@
 """The sweep's running count step by step, and the ways in which each step goes wrong."""
 
 from bisect import bisect
-from functools import partial
 from typing import Any
 
-from onequestion.exercises.gap_slips import Values
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.reuse import alone, also
 from onequestion.exercises.shared import Labels
-from onequestion.marking.spec import AnyOf, Spec
+from onequestion.exercises.slips.gap_slips import Values
+from onequestion.marking.spec import AnyOf, Spec, Step
 
 
 def in_order(values: Values, labels: Labels) -> list[tuple[float, Any]]:
@@ -40,7 +37,7 @@ def declare_count_slips(exercise: Spec) -> None:
 
 
 def _declare_row_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
 
     def by_label_too(values: Values, labels: Labels) -> list[tuple[float, Any]]:
         return sorted(zip(values, labels))
@@ -56,8 +53,8 @@ def _declare_row_slips(exercise: Spec) -> None:
         "labels. Pair each value with its label first, and sort the pairs.",
         rows=lambda values, labels: list(zip(sorted(values), labels)),
     )
-    also(exercise, "labels_left_behind", rows=lambda v, ls: list(zip(sorted(v), sorted(ls))))
-    also(exercise, "labels_left_behind", rows=lambda v, ls: list(zip(sorted(set(v)), ls)))
+    exercise.also("labels_left_behind", rows=lambda v, ls: list(zip(sorted(v), sorted(ls))))
+    exercise.also("labels_left_behind", rows=lambda v, ls: list(zip(sorted(set(v)), ls)))
     rare(
         "values_for_labels",
         "Each row's value is compared with `target`. The value puts the rows in order; it is the "
@@ -70,9 +67,9 @@ def _declare_row_slips(exercise: Spec) -> None:
         "and a loop may skip them. Skip the recording between equal values, but not the counting.",
         rows=lambda values, labels: sorted(dict(zip(values, labels)).items()),
     )
-    also(exercise, "repeats_lost", rows=lambda v, ls: sorted(set(zip(v, ls))))
-    also(exercise, "repeats_lost", rows=lambda v, ls: list(dict(by_label_too(v, ls)).items()))
-    also(exercise, "repeats_lost", rows=lambda v, ls: [(x, ls[v.index(x)]) for x in sorted(set(v))])
+    exercise.also("repeats_lost", rows=lambda v, ls: sorted(set(zip(v, ls))))
+    exercise.also("repeats_lost", rows=lambda v, ls: list(dict(by_label_too(v, ls)).items()))
+    exercise.also("repeats_lost", rows=lambda v, ls: [(x, ls[v.index(x)]) for x in sorted(set(v))])
     for id, explanation, stops in (
         (
             "stops_between_equals",
@@ -106,7 +103,7 @@ def _declare_row_slips(exercise: Spec) -> None:
         ),
     ):
         slip(id, explanation, stops=stops)
-        also(exercise, id, stops=stops, rows=by_label_too)
+        exercise.also(id, stops=stops, rows=by_label_too)
     slip(
         "count_after_the_end",
         "There is an extra count after the highest value, where there is no gap.",
@@ -132,7 +129,7 @@ def _declare_row_slips(exercise: Spec) -> None:
         "Only the first gap gets a count. Is `return` inside the loop?",
         stops=lambda values: _in_gaps(values)[:1],
     )
-    also(exercise, "first_gap_only", stops=lambda values: _in_gaps(values[:2]))
+    exercise.also("first_gap_only", stops=lambda values: _in_gaps(values[:2]))
     rare(
         "stops_at_equals",
         "A count is recorded only where two neighbours are equal. The gaps are where they differ.",
@@ -145,7 +142,7 @@ def _declare_row_slips(exercise: Spec) -> None:
         "threshold is on the no side, so compare with `<=`.",
         read=lambda hits, i, values: sum(hits[: values.index(values[i])]),
     )
-    also(exercise, "stops_at_every_row", stops=lambda v: [bisect(v, value) - 1 for value in v])
+    exercise.also("stops_at_every_row", stops=lambda v: [bisect(v, value) - 1 for value in v])
 
     @exercise.mistake(
         "Whether a count is recorded depends on the row's label. Counting a row and noticing a gap "
@@ -161,7 +158,7 @@ def _declare_row_slips(exercise: Spec) -> None:
 
 
 def _declare_tally_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "yes_side_counted",
         "The rows above each gap are counted. The problem asks for the no side, below the gap.",
@@ -172,7 +169,7 @@ def _declare_tally_slips(exercise: Spec) -> None:
         "The count starts again at each gap. A running count keeps all the rows met so far.",
         read=lambda hits, i, values: sum(hits[values.index(values[i]) : i + 1]),
     )
-    also(exercise, "count_restarts", read=lambda hits, i, values: int(hits[i]))
+    exercise.also("count_restarts", read=lambda hits, i, values: int(hits[i]))
     slip(
         "every_label_counted",
         "Every row is counted, whatever its label. Count only those whose label is `target`.",
@@ -189,7 +186,7 @@ def _declare_tally_slips(exercise: Spec) -> None:
         counts=lambda label, target: label == "yes",
     )
     for fixed in (1, "good", "target"):
-        also(exercise, "target_ignored", counts=lambda label, target, fixed=fixed: label == fixed)
+        exercise.also("target_ignored", counts=lambda label, target, fixed=fixed: label == fixed)
     rare(
         "compared_with_is",
         "`is` asks whether two things are the very same object. Equal labels need not be, so "
@@ -218,4 +215,4 @@ def _declare_tally_slips(exercise: Spec) -> None:
         "Each count is divided by a number of rows. The problem asks for the counts themselves.",
         read=lambda hits, i, values: sum(hits[: i + 1]) / (i + 1),
     )
-    also(exercise, "share_for_count", read=lambda hits, i, _: sum(hits[: i + 1]) / len(hits))
+    exercise.also("share_for_count", read=lambda hits, i, _: sum(hits[: i + 1]) / len(hits))

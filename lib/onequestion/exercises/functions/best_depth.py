@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.slip_forms import (
+from onequestion.exercises.slips.loop_slips import (
     declare_skips,
 )
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind
+from onequestion.marking.spec import Case, Kind, Step
 
 
 def depth_scores(rng: random.Random) -> Iterator[Case]:
@@ -104,23 +103,19 @@ slip(
     "3 …, so look up the depth at that position.",
     result=lambda depths, scores, i: i,
 )
-best_depth.version_of("position_for_depth")(best_depth.cooked({"result": lambda d, s, i: i + 1}))
+best_depth.also("position_for_depth", result=lambda d, s, i: i + 1)
 slip(
     "depth_with_score",
     "The depth comes back together with its score. Return the depth alone.",
     result=lambda depths, scores, i: (depths[i], scores[i]),
 )
-best_depth.version_of("depth_with_score")(
-    best_depth.cooked({"result": lambda depths, scores, i: (scores[i], depths[i])})
-)
+best_depth.also("depth_with_score", result=lambda depths, scores, i: (scores[i], depths[i]))
 slip(
     "neighbouring_depth",
     "This is the depth next to the best one. A score and its depth have the same position.",
     result=lambda depths, scores, i: depths[i - 1],
 )
-best_depth.version_of("neighbouring_depth")(
-    best_depth.cooked({"result": lambda depths, scores, i: depths[i + 1]})
-)
+best_depth.also("neighbouring_depth", result=lambda depths, scores, i: depths[i + 1])
 declare_skips(best_depth, "visited", "depth")
 
 

@@ -1,34 +1,32 @@
 """The ways in which the impurity before a question goes wrong."""
 
-from functools import partial
 from typing import Any
 
 from onequestion import impurity
-from onequestion.exercises.gini_slips import Step, tally
-from onequestion.exercises.reuse import alone, also
 from onequestion.exercises.shared import Labels
-from onequestion.marking.spec import Spec
+from onequestion.exercises.slips.gini_slips import tally
+from onequestion.marking.spec import Spec, Step
 
 
 def declare_before_slips(exercise: Spec) -> None:
     """The slips of a recipe that includes `gain`, in the impurity before the question."""
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "before_from_one_side",
         "The impurity before the question is taken from one side only. Before the question the "
         "rows of both sides were one group.",
         before=lambda measure, left, right: measure(left),
     )
-    also(exercise, "before_from_one_side", before=lambda measure, left, right: measure(right))
-    also(exercise, "before_from_one_side", before=lambda m, *sides: m(max(sides, key=len)))
+    exercise.also("before_from_one_side", before=lambda measure, left, right: measure(right))
+    exercise.also("before_from_one_side", before=lambda m, *sides: m(max(sides, key=len)))
     slip(
         "before_from_impurities",
         "The impurity before the question is made from the two sides' impurities. "
         "Two pure sides can come from a mixed group, so join the labels first, and then measure.",
         before=lambda measure, left, right: measure(left) + measure(right),
     )
-    also(exercise, "before_from_impurities", before=lambda m, a, b: (m(a) + m(b)) / 2)
-    also(exercise, "before_from_impurities", before=lambda m, a, b: max(m(a), m(b)))
+    exercise.also("before_from_impurities", before=lambda m, a, b: (m(a) + m(b)) / 2)
+    exercise.also("before_from_impurities", before=lambda m, a, b: max(m(a), m(b)))
     slip(
         "before_fixed",
         "The impurity before the question is a fixed number, such as 1, 1/2 or the twelve loans' "
@@ -36,7 +34,7 @@ def declare_before_slips(exercise: Spec) -> None:
         before=lambda *_: 1,
     )
     for fixed in (1 / 2, 35 / 72, 0.486):
-        also(exercise, "before_fixed", before=lambda *_, fixed=fixed: fixed)
+        exercise.also("before_fixed", before=lambda *_, fixed=fixed: fixed)
     rare(
         "before_without_repeats",
         "The joined group keeps each label only once, as a set does, so its classes all look "
@@ -62,7 +60,7 @@ def declare_before_slips(exercise: Spec) -> None:
         "makes a new one.",
         before=_extended,
     )
-    also(exercise, "joined_in_place", before=lambda m, left, right: _extended(m, right, left))
+    exercise.also("joined_in_place", before=lambda m, left, right: _extended(m, right, left))
     rare(
         "joined_to_none",
         "`extend` and `append` change a list in place and return `None`, so there is no joined "
@@ -75,7 +73,7 @@ def declare_before_slips(exercise: Spec) -> None:
         "labels. Two lists are joined end to end with `+`.",
         before=lambda measure, left, right: measure([left, right]),
     )
-    also(exercise, "lists_not_joined", before=lambda measure, left, right: measure([*left, right]))
+    exercise.also("lists_not_joined", before=lambda measure, left, right: measure([*left, right]))
     rare(
         "rows_paired",
         "`zip` pairs the two lists item by item. The group before the question needs them joined "

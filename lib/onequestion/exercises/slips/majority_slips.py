@@ -4,8 +4,8 @@ import itertools
 from collections import Counter
 from typing import Any
 
+from onequestion.exercises.cases.tree_shapes import commonest
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.tree_shapes import commonest
 from onequestion.marking.spec import AnyOf, Spec
 
 TIED = (
@@ -61,7 +61,7 @@ def declare_majority_slips(exercise: Spec) -> None:
     def slip(id: str, explanation: str, *versions: Any, clue: str = "") -> None:
         exercise.slip(id, explanation, clue=clue, choose=versions[0])
         for version in versions[1:]:
-            exercise.version_of(id)(exercise.cooked({"choose": version}))
+            exercise.also(id, choose=version)
 
     slip(
         "largest_label",

@@ -3,15 +3,13 @@
 import itertools
 import math
 import operator
-from functools import partial
 from typing import Any
 
 from onequestion.exercises import shared
-from onequestion.exercises.gini_slips import Step, tally
 from onequestion.exercises.how_mixed import from_labels, gini
-from onequestion.exercises.reuse import alone, also, borrow
 from onequestion.exercises.shared import Labels
-from onequestion.marking.spec import Spec
+from onequestion.exercises.slips.gini_slips import tally
+from onequestion.marking.spec import Spec, Step
 
 COUNTING_SLIPS = ["count_one_short", "count_one_over", "counts_stay_at_one", "keys_for_counts"]
 
@@ -31,19 +29,19 @@ def declare_entropy_slips(exercise: Spec) -> None:
     shared.other_measures(exercise, "entropy")
     _declare_logarithm_slips(exercise)
     _declare_surprise_slips(exercise)
-    borrow(exercise, gini, ["divided_by_classes"])
+    exercise.borrow(gini, ["divided_by_classes"])
     per_item = gini.mistakes["class_counted_per_item"]
     exercise.slip(per_item.finding.id, per_item.finding.explanation, count=per_item.steps["count"])
-    also(exercise, per_item.finding.id, **per_item.steps)
+    exercise.also(per_item.finding.id, **per_item.steps)
     rare = ["running_total", "fixed_total", "total_one_short", "total_one_over", "floor_division"]
     rare += ["shares_in_percent", "shares_rounded", "repeated_counts_dropped", "one_class_skipped"]
     rare += ["labels_as_counts", "runs_counted"]
-    borrow(exercise, gini, [*rare, *COUNTING_SLIPS], paired=False)
-    also(exercise, "floor_division", share=operator.floordiv, term=lambda p, log: p * log(1 / p))
+    exercise.borrow(gini, [*rare, *COUNTING_SLIPS], rare=True)
+    exercise.also("floor_division", share=operator.floordiv, term=lambda p, log: p * log(1 / p))
 
 
 def _declare_logarithm_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "natural_log",
         "`log` on its own is the natural logarithm, to base e. Entropy in bits needs base 2.",
@@ -65,7 +63,7 @@ def _declare_logarithm_slips(exercise: Spec) -> None:
         log=lambda p: math.log(p) / 2,
     )
     for log in (lambda p: 2 * math.log(p), lambda p: math.log(2) * p, lambda p: math.log(2 * p)):
-        also(exercise, "log_times_two", log=log)
+        exercise.also("log_times_two", log=log)
     rare(
         "rescaled_to_one",
         "The result is scaled so that an even mix gives 1, as happens when the number of classes "
@@ -105,7 +103,7 @@ def _counts_inside(labels: Labels) -> float:
 
 
 def _declare_surprise_slips(exercise: Spec) -> None:
-    slip, rare = exercise.slip, partial(alone, exercise)
+    slip, rare = exercise.slip, exercise.rare_slip
     slip(
         "wrong_sign",
         "The result has the wrong sign. The logarithm of a share is negative, so use either "
@@ -118,8 +116,8 @@ def _declare_surprise_slips(exercise: Spec) -> None:
         "starting from 0.",
         finish=lambda bits, counts: 1 - bits,
     )
-    also(exercise, "taken_from_one", finish=lambda bits, counts: 1 + bits)
-    also(exercise, "taken_from_one", finish=lambda bits, counts: bits - 1)
+    exercise.also("taken_from_one", finish=lambda bits, counts: 1 + bits)
+    exercise.also("taken_from_one", finish=lambda bits, counts: bits - 1)
     slip(
         "surprises_added",
         "The surprises are added up as they stand. Multiply each by its class's share, so that a "
@@ -155,14 +153,14 @@ def _declare_surprise_slips(exercise: Spec) -> None:
         "an average already.",
         finish=lambda bits, counts: bits / sum(counts),
     )
-    also(exercise, "averaged_twice", finish=lambda bits, counts: bits / len(counts))
+    exercise.also("averaged_twice", finish=lambda bits, counts: bits / len(counts))
     rare(
         "share_upside_down",
         "Each surprise is multiplied by the total divided by the count. The weight is the share, "
         "count ÷ total; only inside the logarithm is it turned upside down.",
         term=lambda p, log: -log(p) / p,
     )
-    also(exercise, "share_upside_down", term=lambda p, log: log(p) / p)
+    exercise.also("share_upside_down", term=lambda p, log: log(p) / p)
     rare(
         "share_squared",
         "The share is squared, as in Gini impurity. Here it is multiplied by its surprise alone.",
@@ -179,8 +177,8 @@ def _declare_surprise_slips(exercise: Spec) -> None:
         "in a loop over the classes, each needs only its own share.",
         term=lambda p, log: -p * log(1 - p),
     )
-    also(exercise, "two_class_formula", term=lambda p, log: -p * log(p) - (1 - p) * log(1 - p))
-    also(exercise, "two_class_formula", term=lambda p, log: -(1 - p) * log(p))
+    exercise.also("two_class_formula", term=lambda p, log: -p * log(p) - (1 - p) * log(1 - p))
+    exercise.also("two_class_formula", term=lambda p, log: -(1 - p) * log(p))
     rare(
         "share_added",
         "Each share is added to its surprise. It should multiply it.",

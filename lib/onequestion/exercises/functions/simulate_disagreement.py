@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import impurity
-from onequestion.exercises.gini_slips import Step
 from onequestion.exercises.shared import Labels
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import AnyOf, Case, law
+from onequestion.marking.spec import AnyOf, Case, Step, law
 
 BAD_LUCK = 1e-10  # the most that one case may fail a right answer
 

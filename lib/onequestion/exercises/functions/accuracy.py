@@ -7,13 +7,12 @@ from collections.abc import Iterator
 
 from onequestion import plain
 from onequestion.exercises import shared
-from onequestion.exercises.gini_slips import Step
 from onequestion.exercises.shared import Labels
-from onequestion.exercises.slip_forms import (
+from onequestion.exercises.slips.loop_slips import (
     declare_loop_slips,
 )
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind
+from onequestion.marking.spec import Case, Kind, Step
 
 
 def guesses(rng: random.Random) -> Iterator[Case]:

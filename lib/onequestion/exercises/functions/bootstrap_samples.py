@@ -7,12 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.gini_slips import Step
-from onequestion.exercises.slip_forms import (
-    slips_of,
-)
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import AnyOf, Kind
+from onequestion.marking.spec import AnyOf, Kind, Step
 from onequestion.marking.values import MAX_ITEMS, Unordered, is_sequence
 from onequestion.plain import Samples
 
@@ -112,7 +108,7 @@ def _joined(samples: Samples) -> list[int]:
     return [position for sample in samples for position in sample]
 
 
-slip = slips_of(bootstrap_samples)
+slip = bootstrap_samples.slip
 slip(
     "without_replacement",
     "No position ever comes up twice, so every sample is just the whole table in some order. "

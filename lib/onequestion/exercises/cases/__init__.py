@@ -1,0 +1,1 @@
+"""The inputs that several exercises of one subject are tried on."""

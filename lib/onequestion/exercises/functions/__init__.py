@@ -1,0 +1,1 @@
+"""Function exercises whose declaration fills a module."""
