@@ -8,14 +8,18 @@ NUMBER_AS_TEXT = re.compile(  # with a sign, a currency, separators, an exponent
     r"[-+−(]?[$£€¥]?\s?-?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?([-%$£€¥)]|\s[A-Za-z]{1,3})?"
 )
 DATE_AS_TEXT = re.compile(r"\d{1,4}[-/.](\d\d?|[A-Za-z]{3})[-/.]\d{1,4}([ T]\d.*)?")
+TO_DATES = "convert it with pandas.to_datetime, adding dayfirst=True if the day comes first"
+TO_NUMBERS = (
+    "remove any currency or unit, then use pandas.to_numeric, or read_csv's decimal and thousands"
+)
 IF_MEANT = 'If the text is meant as it stands, say so with .astype("category").'
 
 
 def refuse_false_categories(what: str, distinct: list[str], rows: int) -> None:
     """Refuse numbers or dates that were read as text, ids, and one word spelt two ways."""
     for pattern, kind, remedy in [
-        (DATE_AS_TEXT, "dates", "pandas.to_datetime"),
-        (NUMBER_AS_TEXT, "numbers", "pandas.to_numeric, or read_csv's decimal and thousands"),
+        (DATE_AS_TEXT, "dates", TO_DATES),
+        (NUMBER_AS_TEXT, "numbers", TO_NUMBERS),
     ]:
         alike = {text for text in distinct if pattern.fullmatch(text.strip())}
         if alike and 2 * len(alike) >= len(distinct):
@@ -23,12 +27,13 @@ def refuse_false_categories(what: str, distinct: list[str], rows: int) -> None:
             cause = f", perhaps because of {odd[0]!r} (see read_csv's na_values)" if odd else ""
             raise ValueError(
                 f"{what} holds {kind} as text, such as {max(alike)!r}{cause}. "
-                f"Convert it with {remedy}. {IF_MEANT}"
+                "The simplest remedy is to leave the column out. To learn from it, "
+                f"{remedy}. {IF_MEANT}"
             )
     if len(distinct) >= 10 and len(distinct) > 0.9 * rows:
         raise ValueError(
             f"{what} has different text in nearly every row, like a name or an id, so it says "
-            f"nothing about new rows. Drop it, or make it the index. {IF_MEANT}"
+            f"nothing about new rows. Leave the column out, or make it the index. {IF_MEANT}"
         )
     refuse_two_spellings(what, distinct)
 
