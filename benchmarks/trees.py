@@ -1,91 +1,154 @@
-"""Time best_question, DecisionTree and Forest beside scikit-learn, one thread each.
+"""Time best_question, DecisionTree, Forest and prediction beside scikit-learn, one thread each.
 
-    python benchmarks/trees.py [question] [tree] [forest] [--most-rows N]
+    python benchmarks/trees.py [question] [tree] [forest] [predict] [--most-rows N]
 
-Both libraries get the same float64 array, and the time includes reading and checking it.
+Both libraries get the same table, and the time includes reading and checking it. A ratio above 1
+means that this library is the faster. The shapes include those on which it does worst.
 """
 
 import argparse
 import time
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from onequestion import datasets
-from onequestion.forest import Forest
-from onequestion.splits import best_question
-from onequestion.tree import DecisionTree
+from onequestion import DecisionTree, Forest, best_question, datasets
 
-COLUMNS = 20
-ROWS = {
-    "question": [500, 5_000, 100_000, 1_000_000],
-    "tree": [500, 30_000, 200_000, 1_000_000],
-    "forest": [500, 5_000, 100_000],
+GOALS = {"question": 2, "tree": 2, "forest": 1, "predict": 1}
+
+
+class Shape(NamedTuple):
+    rows: int
+    columns: int = 20
+    classes: int = 2
+    values: int | None = None  # distinct ones in each column; None if every row differs
+    noise: float = 0.2
+    form: str = "array"
+
+    def table(self) -> tuple[Any, Any]:
+        """Labels that depend on three columns, a share of them then replaced at random."""
+        random = np.random.default_rng(0)
+        X = random.random((self.rows, self.columns))
+        if self.values:  # 0 and 1, or fractions: small whole numbers would flatter this library
+            X = np.floor(X * self.values) / (self.values - 1)
+        signal = X[:, 0] + X[:, 1] * X[:, 2 % self.columns]
+        y = np.searchsorted(np.quantile(signal, np.arange(1, self.classes) / self.classes), signal)
+        noisy = random.random(self.rows) < self.noise
+        y = np.where(noisy, random.integers(self.classes, size=self.rows), y)
+        if self.form == "lists":
+            return X.tolist(), y.tolist()
+        if self.form == "DataFrame, text labels":
+            return pd.DataFrame(X).add_prefix("x"), pd.Series(y).map("class {}".format)
+        return X.astype(np.float32 if self.form == "float32" else float, copy=False), y
+
+    def __str__(self) -> str:
+        values = self.values or "many"
+        return f"{self.classes} classes, {values} values, {self.noise:.0%} noise, {self.form}"
+
+
+def usual(rows: int) -> list[Shape]:
+    """Two and ten classes with many and few values, and random labels on binary columns."""
+    shapes = [Shape(rows, classes=c, values=v) for c in (2, 10) for v in (None, 10)]
+    return [*shapes, Shape(rows, values=2, noise=1)]
+
+
+def unusual(rows: int) -> list[Shape]:
+    return [
+        Shape(rows, columns=2),
+        Shape(rows, columns=5, classes=3, values=10),
+        Shape(rows, columns=100, values=2),
+        Shape(rows, values=4, noise=1, form="float32"),
+        Shape(rows, values=10, form="DataFrame, text labels"),
+    ]
+
+
+TINY = Shape(12, columns=3, form="lists")
+SHAPES = {
+    "question": [
+        TINY,
+        *usual(500),
+        *usual(5_000),
+        *unusual(5_000),
+        *usual(100_000),
+        *usual(1_000_000),
+    ],
+    "tree": [
+        TINY,
+        *usual(500),
+        *usual(30_000),
+        *unusual(30_000),
+        *usual(200_000)[1::2],
+        Shape(200_000, values=2, noise=1),
+        # scikit-learn takes minutes over a million noisy rows with many values.
+        Shape(1_000_000, noise=0),
+        Shape(1_000_000, classes=10, values=10, noise=0),
+    ],
+    "forest": [*usual(500), *usual(5_000), *unusual(5_000), *usual(30_000)],
+    "predict": [Shape(500), Shape(5_000, classes=10, values=10), Shape(30_000, columns=5)],
 }
 
 
-def table(rows: int, classes: int, few: bool, noise: float) -> tuple[np.ndarray, np.ndarray]:
-    """Labels that depend on three columns, a share of them then replaced at random."""
-    random = np.random.default_rng(0)
-    X = random.random((rows, COLUMNS))
-    if few:
-        X = np.floor(X * 10) / 10
-    signal = X[:, 0] + X[:, 1] * X[:, 2]
-    y = np.searchsorted(np.quantile(signal, np.arange(1, classes) / classes), signal)
-    return X, np.where(random.random(rows) < noise, random.integers(classes, size=rows), y)
+def tables(task: str, most_rows: int) -> Iterator[tuple[str, Any, Any]]:
+    for shape in SHAPES[task]:
+        if shape.rows <= most_rows:
+            yield str(shape), *shape.table()
+    loans = datasets.loans()
+    numeric = loans.select_dtypes("number")
+    yield "numeric loans, array", numeric.to_numpy(), (loans.Status == "good").to_numpy()
+    yield "numeric loans, DataFrame, text labels", numeric, loans.Status
 
 
-def contenders(task: str, rows: int) -> tuple[Callable, Callable]:
+def contests(task: str, X: Any, y: Any) -> Iterator[tuple[str, list[Callable]]]:
+    """What is timed: its name, then this library's call and scikit-learn's."""
+    size = 100 if len(X) <= 500 else 30 if len(X) <= 5_000 else 10
+    models = {
+        "tree": [DecisionTree(), DecisionTreeClassifier()],
+        f"{size} trees": [kind(size, random_state=0) for kind in (Forest, RandomForestClassifier)],
+    }
     if task == "question":
-        return best_question, DecisionTreeClassifier(max_depth=1).fit
-    if task == "tree":
-        return DecisionTree().fit, DecisionTreeClassifier().fit
-    trees = 100 if rows <= 5_000 else 10
-    return Forest(trees, random_state=0).fit, RandomForestClassifier(trees, random_state=0).fit
+        stump = DecisionTreeClassifier(max_depth=1)
+        yield task, [partial(best_question, X, y), partial(stump.fit, X, y)]
+    for (name, pair), fitted_in in zip(models.items(), ["tree", "forest"]):
+        if task == fitted_in:
+            yield name, [partial(model.fit, X, y) for model in pair]
+        elif task == "predict":
+            yield f"predict, {name}", [partial(model.fit(X, y).predict, X) for model in pair]
 
 
-def seconds(fits: tuple[Callable, ...], X: np.ndarray, y: np.ndarray) -> list[float]:
-    """The least CPU time of each, taking turns for at least two thirds of a second."""
-    times: list[list[float]] = [[] for _ in fits]
-    while sum(map(sum, times)) < 2 / 3:
-        for fit, taken in zip(fits, times):
+def seconds(calls: list[Callable]) -> list[float]:
+    """The least CPU time of each, taking turns for at least half a second."""
+    times: list[list[float]] = [[] for _ in calls]
+    while sum(map(sum, times)) < 0.5:
+        for call, taken in zip(calls, times):
             start = time.process_time()
-            fit(X, y)
+            call()
             taken.append(time.process_time() - start)
     return [min(taken) for taken in times]
 
 
-def compare(task: str, shape: str, X: np.ndarray, y: np.ndarray) -> None:
-    ours, theirs = seconds(contenders(task, len(X)), X, y)
-    figures = f"{ours * 1000:12.2f}{theirs * 1000:14.2f}{theirs / ours:8.1f}"
-    print(f"{task:9}{len(X):>10,}  {shape:38}{figures}", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("tasks", nargs="*", help=f"any of {', '.join(ROWS)}; all by default")
+    parser.add_argument("tasks", nargs="*", help=f"any of {', '.join(SHAPES)}; all by default")
     parser.add_argument("--most-rows", type=int, default=1_000_000)
     arguments = parser.parse_args()
-    if unknown := set(arguments.tasks) - set(ROWS):
+    if unknown := set(arguments.tasks) - set(SHAPES):
         parser.error(f"no such task: {min(unknown)}")
 
-    loans = datasets.loans()
-    print(f"{'':9}{'rows':>10}  {'shape':38}{'ours, ms':>12}{'scikit-learn':>14}{'ratio':>8}")
-    for task in arguments.tasks or ROWS:
-        for rows in (rows for rows in ROWS[task] if rows <= arguments.most_rows):
-            # scikit-learn takes minutes over a million noisy rows.
-            noises = [0.0, 0.2] if task == "tree" and rows < 1_000_000 else [0.2 * (task != "tree")]
-            for classes, few, noise in product([2, 10], [False, True], noises):
-                shape = f"{classes} classes, {'10' if few else 'many'} values, {noise:.0%} noise"
-                compare(task, shape, *table(rows, classes, few, noise))
-        if arguments.most_rows >= 30_000:
-            coins = np.random.default_rng(0).integers(2, size=(30_000, COLUMNS + 1))
-            compare(task, "2 classes, 2 values, all noise", coins[:, 1:].astype(float), coins[:, 0])
-        numeric = loans.select_dtypes("number").to_numpy()
-        compare(task, "the loans' numeric columns", numeric, (loans.Status == "good").to_numpy())
+    line = "{:19}{:>10}{:>8}  {:57}{:>10}{:>14}{:>7}  {}".format
+    print(line("", "rows", "columns", "shape", "ours, ms", "scikit-learn", "ratio", ""))
+    for task in arguments.tasks or SHAPES:
+        for shape, X, y in tables(task, arguments.most_rows):
+            rows, columns = np.shape(X)
+            for name, calls in contests(task, X, y):
+                ours, theirs = seconds(calls)
+                figures = f"{ours * 1000:.2f}", f"{theirs * 1000:.2f}", f"{theirs / ours:.2f}"
+                short = f"below {GOALS[task]}" if theirs / ours < GOALS[task] else ""
+                print(line(name, f"{rows:,}", columns, shape, *figures, short), flush=True)
 
 
 if __name__ == "__main__":

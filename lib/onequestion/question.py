@@ -70,15 +70,6 @@ def midpoint(low: Any, high: Any) -> Any:
         return np.where((low <= middle) & (middle < high), middle, low)
 
 
-def answers(questions: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """`Question.answer` for many stored questions at once, each with its own value."""
-    cut = questions["cut"]
-    yes = values > cut
-    if questions["equals"].any():
-        yes = np.where(questions["equals"], values == cut, yes)
-    return yes | (np.isnan(values) & questions["missing"])
-
-
 def readable(stored: np.void, layout: Layout) -> Question | None:
     """A stored question in the table's own terms; None if it marks the lack of one."""
     gain, cut, position, *_, missing = stored.item()

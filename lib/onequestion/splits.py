@@ -15,7 +15,7 @@ from onequestion.growing.level import Level
 from onequestion.growing.search import search
 from onequestion.inputs import Labels
 from onequestion.question import Question, midpoint, readable
-from onequestion.sweep import Sweep
+from onequestion.sweep import NO_SPLIT, Sweep
 from onequestion.tables.ranks import Ranked
 from onequestion.tables.reading import read_values
 
@@ -35,8 +35,8 @@ def gain_curve(
     values = read_values(values)
     data = Ranked({"values": values}, labels)
     sweep = Sweep(_root(data), criterion_named(criterion, data.n_rows), 1, int(data.widths[0]))
-    scores = sweep.value_by_value(data.ranks).scores[:-1]  # no gap follows the highest value
-    return np.array(candidate_thresholds(values)), sweep.gain(scores)
+    scores = sweep.row_by_row(data.ranks).scores
+    return np.array(candidate_thresholds(values)), sweep.gain(scores[scores > NO_SPLIT])
 
 
 def best_threshold(values: Iterable[float], labels: Labels) -> tuple[float, float]:

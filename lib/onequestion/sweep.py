@@ -10,101 +10,54 @@ Here it is for one column of one node, in plain Python:
             score the split from the two sets of counts, and keep the best
 
 A running count is a cumulative sum, which NumPy does without a Python loop. To spare the loops
-over columns and nodes as well, every array here has one line for each column, and along that line
-the nodes of a level lie end to end.
+over columns and nodes as well, `ranks` has one line for each column, and along that line the nodes
+of a level lie end to end. Read `value_by_value` first: it is the nearest to the lines above.
+However the rows move, `_score` judges the gaps.
 """
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from onequestion.growing.criteria import Criterion
+from onequestion.growing.gaps import TIE, Grid, Runs
 from onequestion.growing.level import Level
+from onequestion.growing.tally import Tally
 
-TIE = 1e-13  # gains this close differ only by rounding
-NO_SPLIT = -1e300
-
-
-class Swept(NamedTuple):
-    """Every gap that a sweep passed, column after column and node after node."""
-
-    scores: np.ndarray
-    ranks: np.ndarray  # the rank just below each gap
-    no_rows: np.ndarray  # the size of its no side; given once if it is the same in every column
-    starts: np.ndarray  # where the gaps of each column and node begin
-
-
-class Gaps(NamedTuple):
-    """The best gap for each column and node."""
-
-    gain: np.ndarray  # negative if there is no gap to choose
-    below: np.ndarray  # the ranks on either side of it
-    above: np.ndarray
-    highest: np.ndarray  # the node's highest rank
-    no_rows: np.ndarray
+NO_SPLIT = -1e300  # the score of a gap that may not be chosen
 
 
 class Sweep:
-    """Finds the best gaps in a level, for ranks from 0 up to `width`."""
+    """Scores every gap in a level, for ranks from 0 up to `width`."""
 
     def __init__(self, level: Level, criterion: Criterion, min_leaf: int, width: int) -> None:
-        self.level, self.criterion, self.min_leaf, self.width = level, criterion, min_leaf, width
+        self.level, self.criterion, self.min_leaf = level, criterion, min_leaf
+        self.tally = Tally(level, width)
         self.terms = criterion.term(level.counts).sum(axis=0)
 
-    def row_by_row(self, ranks: np.ndarray) -> Swept:
-        """Move one row at a time: the way for columns with many distinct values."""
-        level = self.level
-        # Node, rank and class share one integer, so a plain sort puts all three in order.
-        class_bits, rank_bits, node_and_class = self._keys
-        keys = np.left_shift(ranks, class_bits, dtype=node_and_class.dtype)
-        keys |= node_and_class
-        keys.sort()
-        labels = keys.astype(level.labels.dtype) & (2**class_bits - 1)
-        keys >>= class_bits
+    def value_by_value(self, ranks: np.ndarray) -> Grid:
+        """Move all the rows that share a value at once: the way for columns with few values."""
+        counts = self.tally.of_every_rank(ranks)  # [class, rank, column, node]
+        no = _running_total(counts[:, :-1])  # no gap follows the highest value
+        yes = self.level.counts[:, None, None] - no
+        return Grid(*self._score_counts(no, yes))
 
-        # Hand each row its step: the first of its class to cross, the second, and so on.
-        turns = labels.argsort(kind="stable")
-        turns += np.arange(0, keys.size, keys.shape[1])[:, None]
-        no, yes = np.empty((2, *keys.shape), np.int64)
-        no.reshape(-1)[turns], yes.reshape(-1)[turns] = self._steps
-        no[:, level.starts[1:]] -= self.terms[:-1]  # each node starts with no side empty,
-        yes[:, level.starts] += self.terms  # and every row on the yes side
+    def category_by_category(self, ranks: np.ndarray) -> Runs:
+        """Categories have no order, so each stands alone against the rest."""
+        alone, categories, nodes, starts = self.tally.of_ranks_present(ranks)
+        rest = self.level.counts.take(nodes, axis=1) - alone
+        return Runs(*self._score_counts(alone, rest), categories, starts)
 
+    def row_by_row(self, ranks: np.ndarray) -> Runs:
+        """Move one row at a time: the way for columns with many values."""
+        ranks, labels = self.tally.in_order(ranks)
+        two_classes = len(self.level.counts) == 2
+        no, yes = self._terms_by_counting(labels) if two_classes else self._terms_by_steps(labels)
         no_rows, yes_rows = self._sides
-        scores = self._score(no.cumsum(axis=1), no_rows, yes.cumsum(axis=1), yes_rows)
-        scores[:, :-1] += (keys[:, 1:] == keys[:, :-1]) * NO_SPLIT  # no gap between equals
-        starts = level.starts + np.arange(0, keys.size, keys.shape[1])[:, None]
-        return Swept(scores.ravel(), keys.ravel() & (2**rank_bits - 1), no_rows, starts)
-
-    def value_by_value(self, ranks: np.ndarray, categorical: bool = False) -> Swept:
-        """Move all the rows that share a value at once: quicker when there are few values.
-
-        Categories have no order, so each stands alone against the rest instead of joining those
-        that went before.
-        """
-        level, term = self.level, self.criterion.term
-        groups, ranks_present, counts = self._tally(ranks)
-        starts = np.append(0, np.flatnonzero(groups[1:] != groups[:-1]) + 1)
-        totals = np.tile(level.counts, len(ranks))
-        if not categorical:
-            counts[:, starts[1:]] -= totals[:, :-1]  # each node starts afresh
-            counts = counts.cumsum(axis=1)
-        rows, rest = counts.sum(axis=0), totals.take(groups, axis=1) - counts
-        scores = self._score(term(counts).sum(0), rows, term(rest).sum(0), rest.sum(axis=0))
-        return Swept(scores, ranks_present, rows, starts.reshape(len(ranks), -1))
-
-    def best(self, swept: Swept) -> Gaps:
-        """The first of the highest scores, for each column and node."""
-        scores, ranks, no_rows, starts = swept
-        ends = np.append(starts.ravel()[1:], len(scores)).reshape(starts.shape)
-        best = np.maximum.reduceat(scores, starts.ravel()).reshape(starts.shape)
-        good_enough = (best - TIE * self.level.sizes).repeat((ends - starts).ravel())
-        good = np.flatnonzero(scores >= good_enough)
-        gap = good[np.searchsorted(good, starts)]
-        above = ranks[np.minimum(gap + 1, ends - 1)]
-        no_rows = no_rows[gap % len(no_rows)]
-        return Gaps(self.gain(best), ranks[gap], above, ranks[ends - 1], no_rows)
+        scores = self._score(no, no_rows, yes, yes_rows)
+        scores[:, :-1] += (ranks[:, 1:] == ranks[:, :-1]) * NO_SPLIT  # no gap between equals
+        starts = self.level.starts + np.arange(0, ranks.size, ranks.shape[1])[:, None]
+        return Runs(scores.ravel(), no_rows, ranks.ravel(), starts)
 
     def gain(self, scores: np.ndarray) -> np.ndarray:
         """How far each node's score is above its own purity, per row."""
@@ -112,55 +65,41 @@ class Sweep:
         gain = (scores - self.criterion.purity(self.terms, sizes)) / sizes
         return np.where(abs(gain) < TIE, 0, gain)
 
+    def _score_counts(self, no: np.ndarray, yes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The score and the size of the no side, from the two sides' class counts."""
+        term, no_rows = self.criterion.term, no.sum(axis=0)
+        scores = self._score(term(no).sum(axis=0), no_rows, term(yes).sum(axis=0), yes.sum(axis=0))
+        return scores, no_rows
+
     def _score(
         self, no: np.ndarray, no_rows: np.ndarray, yes: np.ndarray, yes_rows: np.ndarray
     ) -> np.ndarray:
         """The purity of the two sides together, from each side's sum of terms."""
-        scores = self.criterion.purity(no, no_rows)
+        scores = self.criterion.purity(no, np.maximum(no_rows, 1))
         scores += self.criterion.purity(yes, np.maximum(yes_rows, 1))
-        scores[..., np.flatnonzero(np.minimum(no_rows, yes_rows) < self.min_leaf)] = NO_SPLIT
+        scores += (np.minimum(no_rows, yes_rows) < self.min_leaf) * NO_SPLIT
         return scores
 
-    def _tally(self, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """One entry for each value that a node has in a column.
+    def _terms_by_counting(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each side's sum of terms after each crossing, for labels that are all 0 or 1."""
+        level, term = self.level, self.criterion.term
+        ones = labels.astype(np.int64)
+        ones[:, level.starts[1:]] -= level.counts[1, :-1]  # each node counts afresh
+        crossed = ones.cumsum(axis=1, out=ones)
+        waiting = level.for_each_row(level.counts[1]) - crossed
+        no_rows, yes_rows = self._sides
+        return term(crossed) + term(no_rows - crossed), term(waiting) + term(yes_rows - waiting)
 
-        Returns each entry's group (one number for the column and the node), its rank, and its
-        counts, indexed [class, entry].
-        """
-        level, n_classes = self.level, len(self.level.counts)
-        n_cells = len(level) * self.width
-        columns = np.arange(len(ranks))[:, None]
-        if n_cells * n_classes <= 16 * len(level.rows):
-            cells = ranks + self._cells
-            cells[1:] += columns[1:] * (n_classes * n_cells)
-            table = np.zeros((len(ranks), n_classes, n_cells), np.int64)
-            np.add.at(table.reshape(-1), cells.ravel(), 1)
-            counts = table.swapaxes(0, 1).reshape(n_classes, -1)
-            present = np.flatnonzero(counts.any(axis=0))
-            counts = counts.take(present, axis=1)
-        else:  # most cells would be empty, so number only the others
-            cells = ranks + level.node * self.width + columns * n_cells
-            present, cells = np.unique(cells.ravel(), return_inverse=True)
-            cells += np.tile(level.labels * np.intp(len(present)), len(ranks))
-            counts = np.bincount(cells, minlength=n_classes * len(present))
-        groups = present // self.width
-        return groups, present - groups * self.width, counts.reshape(n_classes, -1)
-
-    @cached_property
-    def _cells(self) -> np.ndarray:
-        """Each row's place in a [class, node, rank] table, before its rank is added."""
-        level = self.level
-        return (level.labels * np.intp(len(level)) + level.node) * self.width
-
-    @cached_property
-    def _keys(self) -> tuple[int, int, np.ndarray]:
-        """The bits that a class and a rank need, and each row's key with room for its rank."""
-        level = self.level
-        class_bits, rank_bits = (len(level.counts) - 1).bit_length(), self.width.bit_length()
-        short = len(level) << (class_bits + rank_bits) <= 2**31
-        nodes = np.arange(len(level)) << (class_bits + rank_bits)
-        keys = level.for_each_row(nodes.astype(np.int32) if short else nodes) | level.labels
-        return class_bits, rank_bits, keys
+    def _terms_by_steps(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The same for any number of classes, without keeping a running count of each."""
+        # Hand each row its step: the first of its class to cross, the second, and so on.
+        turns = labels.argsort(kind="stable")
+        turns += np.arange(0, labels.size, labels.shape[1])[:, None]
+        no, yes = np.empty((2, *labels.shape), np.int64)
+        no.reshape(-1)[turns], yes.reshape(-1)[turns] = self._steps
+        no[:, self.level.starts[1:]] -= self.terms[:-1]  # each node starts with no side empty,
+        yes[:, self.level.starts] += self.terms  # and every row on the yes side
+        return no.cumsum(axis=1), yes.cumsum(axis=1)
 
     @cached_property
     def _steps(self) -> tuple[np.ndarray, np.ndarray]:
@@ -179,6 +118,15 @@ class Sweep:
         """How many rows are on each side after each crossing."""
         no_rows = _count_up(self.level.sizes)
         return no_rows, self.level.for_each_row(self.level.sizes) - no_rows
+
+
+def _running_total(counts: np.ndarray) -> np.ndarray:
+    """`counts.cumsum(axis=1)`, which NumPy is slow at when that axis is short."""
+    if counts.shape[1] > counts[:, 0].size // 200:
+        return counts.cumsum(axis=1)
+    for rank in range(1, counts.shape[1]):
+        counts[:, rank] += counts[:, rank - 1]
+    return counts
 
 
 def _count_up(lengths: np.ndarray) -> np.ndarray:

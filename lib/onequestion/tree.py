@@ -19,16 +19,17 @@ import numpy as np
 
 from onequestion.growing.estimator import Classifier, Rules
 from onequestion.growing.explanation import Explanation, Step, outline
+from onequestion.growing.gaps import TIE
 from onequestion.growing.level import Level
 from onequestion.growing.nodes import Node, Nodes, assemble
+from onequestion.growing.offers import choose
 from onequestion.growing.pruning import PruningPath, pruned, pruning_path
-from onequestion.growing.search import search
 from onequestion.inputs import Labels
-from onequestion.question import QUESTION, answers
-from onequestion.sweep import TIE
 from onequestion.tables.columns import cells
 from onequestion.tables.ranks import Ranked
 from onequestion.tables.reading import one_row
+
+STEPS_AT_ONCE = 6  # a row waits at its leaf, which costs less than checking after every step
 
 
 class DecisionTree(Classifier):
@@ -50,12 +51,12 @@ class DecisionTree(Classifier):
         table = one_row(row)
         numbers = self._layout.numbers(table)[:, 0]
         values = self._layout.select(table)
-        node, steps = self.root_, []
+        node, steps, routes = self.root_, [], self._nodes.routes
         while question := node.question:
-            stored = self._nodes.questions[0, node.id]
-            yes = bool(answers(stored, numbers[stored["column"]]))
-            steps.append(Step(question, cells(values[stored["column"]])[0], yes))
-            node = node.children[yes]
+            column = routes.column[node.id]
+            child = Node(self._nodes, int(routes.step(node.id, numbers[column])))
+            steps.append(Step(question, cells(values[column])[0], child == node.yes))
+            node = child
         return Explanation(steps, node)
 
     def cut_at(self, depth: int) -> Self:
@@ -108,10 +109,9 @@ def grow(data: Ranked, samples: list[np.ndarray], rules: Rules) -> list[Nodes]:
     level = Level.of_roots(data, samples)
     history = []
     for depth in range(rules.max_depth + 1):
-        mixed = level.counts.max(axis=0) < level.sizes
+        counts = level.counts
+        mixed = counts.max(axis=0) < level.sizes
         asking = mixed & (level.sizes >= rules.min_split) & (depth < rules.max_depth)
-        questions = np.zeros((2, len(level)), QUESTION)
-        history.append((level.counts, asking, questions))
         if not asking.any():
             break
 
@@ -119,40 +119,25 @@ def grow(data: Ranked, samples: list[np.ndarray], rules: Rules) -> list[Nodes]:
         found = choose(level, rules)
         decrease = found[0]["gain"] * level.sizes / data.n_rows
         worthwhile = decrease >= rules.min_decrease - TIE
-        questions[:, asking] = found
-        asking[asking] = worthwhile
         if not worthwhile.any():
             break
 
-        level = level.only(worthwhile).divided(found[0].compress(worthwhile))
-    trees = assemble(data, rules.criterion, history)
+        asking[asking] = worthwhile
+        questions = found.compress(worthwhile, axis=1)
+        history.append((counts, asking, questions))
+        level = level.only(worthwhile).divided(questions[0])
+    trees = assemble(data, rules.criterion, history, last=counts)
     return [pruned(nodes, rules.max_leaves, rules.alpha) for nodes in trees]
 
 
-def choose(level: Level, rules: Rules) -> np.ndarray:
-    """Each node's best question and runner-up, among the columns that it is offered."""
-    n_columns, offered = level.data.n_columns, rules.columns_offered
-    columns = np.arange(n_columns)[:, None].repeat(len(level), axis=1)
-    if offered < n_columns:
-        columns = rules.random.permuted(columns, axis=0)
-    found = search(level, columns[:offered], rules.criterion, rules.min_leaf, places=2)
-    # A node that can split on none of its columns is offered others, until there are no more.
-    for start in range(offered, n_columns, offered):
-        stuck = found[0]["gain"] < 0
-        if not stuck.any():
-            break
-        others = columns[start : start + offered, stuck]
-        found[:, stuck] = search(level.only(stuck), others, rules.criterion, rules.min_leaf, 2)
-    return found
-
-
 def descend(nodes: Nodes, numbers: np.ndarray) -> np.ndarray:
-    """The leaf that each row reaches. Every row that is not yet at one takes a step together."""
-    n_rows, values, asks = numbers.shape[1], numbers.ravel(), nodes.asks
+    """The leaf that each row reaches. All the rows take each step together."""
+    n_rows, values, routes = numbers.shape[1], numbers.ravel(), nodes.routes
     rows, here, reached = np.arange(n_rows), np.zeros(n_rows, np.intp), np.zeros(n_rows, np.intp)
-    while (moving := asks.take(here)).any():
+    while len(rows):
+        for _ in range(min(STEPS_AT_ONCE, nodes.depth[-1])):
+            here = routes.step(here, values.take(routes.column.take(here) * n_rows + rows))
+        reached[rows] = here
+        moving = nodes.children[0].take(here) > 0
         rows, here = rows.compress(moving), here.compress(moving)
-        asked = nodes.questions[0].take(here)
-        yes = answers(asked, values.take(asked["column"] * np.intp(n_rows) + rows))
-        reached[rows] = here = nodes.children.take(here + yes * len(asks))
     return reached

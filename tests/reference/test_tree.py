@@ -13,6 +13,7 @@ from sklearn.datasets import load_iris
 import brute_force
 from onequestion import datasets
 from onequestion.forest import Forest
+from onequestion.splits import best_question
 from onequestion.tree import DecisionTree
 
 
@@ -205,3 +206,22 @@ def test_out_of_bag_rows_are_judged_only_by_trees_that_never_drew_them():
     assert not hasattr(forest.set_params(oob_score=False).fit(X, y), "oob_score_")
     with pytest.raises(ValueError, match="bootstrap"):
         Forest(oob_score=True, bootstrap=False).fit(X, y)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("values", [[0, 1], [0, 3, 4, 11], [-1, 0.5, 2, 7, np.nan], range(60)])
+def test_a_node_in_a_large_tree_asks_what_its_rows_would_ask_alone(values, classes):
+    random = np.random.default_rng(classes)
+    X, y = random.choice(values, size=(2500, 9)), random.integers(classes, size=2500)
+    tree = DecisionTree().fit(X, y)
+    leaves, waiting = tree.apply(X), [(tree.root_, np.arange(len(X)))]
+    while waiting:
+        node, rows = waiting.pop()
+        assert node.rows == len(rows)
+        if node.is_leaf:
+            assert set(leaves[rows]) == {node.id}
+            continue
+        if node.id % 9 == 0:
+            assert node.question == best_question(X[rows], y[rows])
+        yes = node.question.ask(X[rows])
+        waiting += [(node.no, rows[~yes]), (node.yes, rows[yes])]

@@ -18,10 +18,9 @@ class Level:
     @classmethod
     def of_roots(cls, data: Ranked, samples: list[np.ndarray]) -> "Level":
         """One node for each sample of rows."""
-        counts = [
-            np.bincount(data.labels.take(rows), minlength=len(data.classes)) for rows in samples
-        ]
-        return cls(data, np.concatenate(samples), np.stack(counts, axis=1))
+        classes = len(data.classes)
+        counts = [np.bincount(data.labels.take(rows), minlength=classes) for rows in samples]
+        return cls(data, np.concatenate(samples), np.array(counts).T.copy())
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -64,7 +63,8 @@ class Level:
         yes = ranks > cut
         if questions["equals"].any():
             yes = np.where(self.for_each_row(questions["equals"]), ranks == cut, yes)
-        cells = (self.labels * np.uint16(2) + yes) * np.intp(len(self)) + self.node
+        cells = (self.labels * np.uint16(2) + yes) * np.intp(len(self))
+        cells += self.node
         counts = np.bincount(cells, minlength=2 * self.counts.size).reshape(len(self.counts), -1)
         rows = np.concatenate([self.rows.compress(~yes), self.rows.compress(yes)])
         return Level(self.data, rows, counts)

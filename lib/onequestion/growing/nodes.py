@@ -4,14 +4,16 @@ The nodes sit side by side in arrays, parents before children, rather than insid
 That lets many rows descend at once, and lets a tree of any depth be copied or pickled.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from onequestion.growing.criteria import Criterion
-from onequestion.question import Question, readable
+from onequestion.growing.routes import Routes
+from onequestion.question import QUESTION, Question, readable
 from onequestion.tables.ranks import Ranked
 from onequestion.tables.reading import Layout
 
@@ -43,6 +45,10 @@ class Nodes:
         """How much each node's question lowers the impurity of the whole tree."""
         return np.where(self.asks, self.questions[0]["gain"], 0) * self.shares
 
+    @cached_property
+    def routes(self) -> Routes:
+        return Routes(self.questions[0], self.children)
+
     def only(self, kept: np.ndarray) -> "Nodes":
         """The nodes at these ascending positions. One whose children go becomes a leaf."""
         position = np.zeros(len(self.depth), np.int32)
@@ -54,20 +60,27 @@ class Nodes:
 
 
 def assemble(
-    data: Ranked, criterion: Criterion, levels: list[tuple[np.ndarray, np.ndarray, np.ndarray]]
+    data: Ranked, criterion: Criterion, levels: Sequence[tuple[np.ndarray, ...]], last: np.ndarray
 ) -> list[Nodes]:
-    """The trees that grew together, from each level's counts, asking nodes and questions."""
-    counts, asks, questions = (np.concatenate(arrays, axis=-1) for arrays in zip(*levels))
-    widths = [len(asking) for _, asking, _ in levels]
-    children = np.zeros((2, len(asks)), np.int32)
-    tree = np.arange(len(asks))
+    """The trees that grew together, from each level's counts, asking nodes and their questions.
+
+    `last` has the counts of the last level, where no node asks.
+    """
+    widths = [*(len(asking) for _, asking, _ in levels), last.shape[1]]
+    counts = np.concatenate([*(counts for counts, _, _ in levels), last], axis=1)
+    questions = np.zeros((2, sum(widths)), QUESTION)
+    children = np.zeros(questions.shape, np.int32)
+    tree = np.arange(sum(widths), dtype=np.int32)
     start = 0
-    for width, (_, asking, _) in zip(widths, levels):
-        parents = start + np.flatnonzero(asking)
-        start += width
-        children[:, parents] = start + np.arange(2 * len(parents)).reshape(2, -1)
-        tree[children[:, parents]] = tree[parents]
-    depth = np.arange(len(levels), dtype=np.int32).repeat(widths)
+    for _, asking, asked in levels:
+        parents = start + asking.nonzero()[0]
+        start += len(asking)
+        both = np.concatenate([parents, parents + len(tree)])  # flat positions in the two lines
+        born = np.arange(start, start + both.size)
+        questions.put(both, asked)
+        children.put(both, born)
+        tree.put(born, tree.take(parents))  # `put` repeats its values: the no sides, then the yes
+    depth = np.arange(len(widths), dtype=np.int32).repeat(widths)
     impurity, counts = criterion.impurity(counts), counts.astype(np.int32)
     together = Nodes(data.layout, data.classes, counts, impurity, depth, questions, children)
     if widths[0] == 1:

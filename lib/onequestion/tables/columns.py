@@ -1,10 +1,12 @@
 """The three kinds of column. Each turns its values into floats, with NaN for missing."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import cached_property
+from itertools import repeat
 from numbers import Real
 from typing import Any
 
@@ -25,7 +27,7 @@ class Numbers:
     name: Hashable
 
     def numbers(self, values: Any) -> np.ndarray:
-        values = as_array(values)
+        values = as_floats_if_plain(values)
         if values.dtype.kind in "biuf":
             return values.astype(float, copy=False)
         known, present = _without_missing(values)
@@ -87,12 +89,15 @@ class Categories:
 Column = Numbers | Ordered | Categories
 
 
-def kind_of(name: Hashable, values: Any) -> Column:
+def read_column(name: Hashable, values: Any) -> tuple[Column, np.ndarray]:
+    """What kind of column this is, and its values as floats."""
+    declared, values = is_declared(values), as_floats_if_plain(values)
+    column = _categories(name, _present(name, values)) if declared else kind_of(name, values)
+    return column, column.numbers(values)
+
+
+def kind_of(name: Hashable, values: np.ndarray) -> Column:
     """What kind of column this is, or an error that says why a tree cannot learn from it."""
-    declared = is_declared(values)
-    values = as_array(values)
-    if declared:
-        return _categories(name, _present(name, values))
     if values.dtype.kind in "biuf" and floats_hold(values):
         return Numbers(name)
     if values.dtype.kind in "iufmM":
@@ -100,7 +105,7 @@ def kind_of(name: Hashable, values: Any) -> Column:
         return Ordered(name, distinct) if len(distinct) else Categories(name, ())
     present = _present(name, values)
     if not first_other(present, str):
-        rows = sum(isinstance(value, str) for value in values.tolist())
+        rows = sum(map(isinstance, values.tolist(), repeat(str)))
         refuse_false_categories(f"Column {name!r}", present, rows)
         return _categories(name, present)
     if not first_other(present, NUMBER):
@@ -117,7 +122,7 @@ def kind_of(name: Hashable, values: Any) -> Column:
 
 def is_declared(values: Any) -> bool:
     """Whether the owner of this column has said that it holds categories."""
-    return getattr(getattr(values, "dtype", None), "name", "") == "category"
+    return hasattr(getattr(values, "dtype", None), "categories")
 
 
 def as_array(values: Any) -> np.ndarray:
@@ -129,6 +134,15 @@ def as_array(values: Any) -> np.ndarray:
     if isinstance(values.dtype, np.dtype):
         return np.asarray(values)
     return np.asarray(values.astype(object))  # one of pandas' own types
+
+
+def as_floats_if_plain(values: Any) -> np.ndarray:
+    """Like `as_array`, but a list of everyday numbers becomes floats, sparing a look at each."""
+    if isinstance(values, list) and values and set(map(type, values)) <= {int, float, bool}:
+        with suppress(OverflowError):
+            if sum(map(abs, values)) < LARGEST_EXACT:  # so none is huge, or NaN
+                return np.array(values, float)
+    return as_array(values)
 
 
 def cells(values: Any) -> list[Any]:

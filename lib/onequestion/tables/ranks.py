@@ -11,10 +11,11 @@ from onequestion.tables.reading import read_labels, read_table
 # Values worked on at a time: enough to hide Python's own cost, few enough to reuse memory.
 SMALLEST_BLOCK, LARGEST_BLOCK = 2**14, 2**17
 FINEST_GRID = 2**14
+MOST_CODES = 20
 
 
 class Ranked:
-    """Ranks indexed [ordering, row], where 0 is the smallest value and equal values share one.
+    """Ranks indexed [ordering, row], which ascend with the values; equal values share one.
 
     Each column has an ordering, with missing values last. A numeric column that has missing
     values gets a second one, with them first, so that a sweep tries them on both sides.
@@ -52,7 +53,7 @@ class Ranked:
         self.missing_first[columns] = self.n_columns + np.arange(len(columns))
         ranks, widths = self.ranks[columns] + 1, self.widths[columns]
         ranks[ranks == widths[:, None]] = 0
-        values = [self.value(c, np.roll(np.arange(w), 1)) for c, w in zip(columns, widths)]
+        values = [self.value(c, np.arange(-1, w - 1) % w) for c, w in zip(columns, widths)]
         self.ranks = np.vstack([self.ranks, ranks])
         self._values = np.concatenate([self._values, *values])
         self.widths = np.append(self.widths, widths)
@@ -70,22 +71,37 @@ def blocks(columns: int, rows: int) -> Iterator[slice]:
 def _rank(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """These columns' ranks, their distinct values end to end, and how many each column has."""
     columns, rows = np.ascontiguousarray(columns), columns.shape[1]
+    if codes := _as_codes(columns):
+        return codes
     ordered = np.sort(columns)
     new = np.ones(ordered.shape, bool)
     new[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) & ~np.isnan(ordered[:, :-1])
-    positions = np.flatnonzero(new)
+    [positions] = new.ravel().nonzero()
     distinct = ordered.take(positions)
-    widths = np.diff(positions.searchsorted(np.arange(0, new.size + 1, rows)))
+    bounds = positions.searchsorted(np.arange(0, new.size + 1, rows))
+    widths = bounds[1:] - bounds[:-1]
 
     ranks = np.empty(columns.shape, np.min_scalar_type(-widths.max() - 1))
     grid = min(FINEST_GRID, 8 * rows)
     done = np.zeros(len(columns), bool)
     if widths.min() <= grid // 16:
         done = _look_up(columns, distinct, widths, grid, ranks)
-    if (left := np.flatnonzero(~done)).size:
+    if (left := (~done).nonzero()[0]).size:
         order = _argsort(columns, left)
         ranks.reshape(-1)[order] = new[left].cumsum(axis=1, dtype=ranks.dtype) - 1
     return ranks, distinct, widths
+
+
+def _as_codes(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+    """Small whole numbers, such as 0 and 1, serve as their own ranks. None for other values."""
+    with np.errstate(invalid="ignore"):
+        codes = columns.astype(np.int8)
+    if not (codes == columns).all():
+        return None
+    widths = codes.max(axis=1).astype(int) + 1
+    if codes.min() < 0 or widths.max() > min(MOST_CODES, columns.shape[1]):
+        return None
+    return codes, np.arange(widths.sum()) - (widths.cumsum() - widths).repeat(widths), widths
 
 
 def _argsort(columns: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -95,6 +111,8 @@ def _argsort(columns: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     place of its last bits and sort those; a stable sort then quickly mends the few near-ties.
     """
     rows = columns.shape[1]
+    if columns.size < 1000:  # too few to repay the trick
+        return columns[chosen].argsort() + chosen[:, None] * rows
     last_bits = 2 ** rows.bit_length() - 1
     keys = columns[chosen].view(np.int64)
     keys ^= (keys >> 63) & (2**63 - 1)  # read as integers, negative floats run backwards

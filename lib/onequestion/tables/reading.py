@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -15,10 +16,12 @@ from onequestion.tables.columns import (
     Numbers,
     Ordered,
     as_array,
+    as_floats_if_plain,
     first_other,
     floats_hold,
     is_declared,
     kind_of,
+    read_column,
 )
 from onequestion.tables.text import refuse_two_spellings
 
@@ -43,7 +46,10 @@ class Layout:
 
     def numbers(self, X: Any) -> np.ndarray:
         """Another table as floats, indexed [column, row]."""
-        return np.array([c.numbers(values) for c, values in zip(self.columns, self.select(X))])
+        given = self.select(X)
+        if _all_floats(X) and all(type(column) is Numbers for column in self.columns):
+            return np.ascontiguousarray(X.T, float)
+        return np.array([column.numbers(values) for column, values in zip(self.columns, given)])
 
 
 def read_table(X: Any) -> tuple[Layout, np.ndarray]:
@@ -55,10 +61,9 @@ def read_table(X: Any) -> tuple[Layout, np.ndarray]:
         )
     if not len(next(iter(given.values()))):
         raise ValueError("X is empty: it has no rows.")
-    if type(X) is np.ndarray and floats_hold(X):  # nothing to decide, and no need for a copy
+    if _all_floats(X):  # nothing to decide, and no need for a copy
         return Layout(tuple(map(Numbers, given)), named), X.T.astype(float, copy=False)
-    columns = tuple(kind_of(name, values) for name, values in given.items())
-    numbers = [column.numbers(values) for column, values in zip(columns, given.values())]
+    columns, numbers = zip(*(read_column(name, values) for name, values in given.items()))
     return Layout(columns, named), np.array(numbers)
 
 
@@ -111,12 +116,12 @@ def read_values(values: Any) -> np.ndarray:
     """One column of numbers, none missing: as floats, or as they are if floats would round them."""
     if not (getattr(values, "ndim", 0) == 1 and hasattr(values, "dtype")):
         values = as_list(values, "The values")
-    values = as_array(values)
+    values = as_floats_if_plain(values)
     if not floats_hold(values):
         if odd := first_other([v for v in values if not is_missing(v)], NUMBER):
             raise TypeError(f"The values must be numbers, but one is {odd}.")
         values = as_array([np.nan if is_missing(v) else v for v in values.tolist()])
-    if (missing := np.flatnonzero(values != values)).size:
+    if (missing := (values != values).nonzero()[0]).size:
         raise ValueError(
             f"The value at position {missing[0]} is missing. Drop it, or use best_question, "
             "which decides where missing values go."
@@ -128,7 +133,7 @@ def read_labels(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """The classes in order, and for each row the position of its class among them."""
     if getattr(y, "ndim", 1) == 2 and y.shape[1] == 1:
         y = np.asarray(y)[:, 0]
-    if getattr(y, "ndim", 0) == 1 and as_array(y).dtype.kind in "biu":
+    if _whole_numbers(y):
         y = as_array(y)
         classes = np.sort(y)
         classes = np.append(classes[:1], classes[1:][classes[1:] != classes[:-1]])
@@ -147,10 +152,19 @@ def read_labels(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     return classes, codes.astype(np.min_scalar_type(len(classes)))
 
 
+def _all_floats(X: Any) -> bool:
+    return type(X) is np.ndarray and floats_hold(X)
+
+
+def _whole_numbers(y: Any) -> bool:
+    plain = getattr(y, "ndim", 0) == 1 and isinstance(y.dtype, np.dtype)
+    return plain and y.dtype.kind in "biu" and not np.ma.isMaskedArray(y)
+
+
 def _read_any_labels(labels: list[Any]) -> tuple[np.ndarray, np.ndarray]:
-    class_counts(labels)  # refuses missing labels
+    distinct = _distinct_labels(labels)
     try:
-        classes = sorted(set(labels))
+        classes = sorted(distinct)
     except TypeError:
         examples = {type(label): repr(label) for label in labels}.values()
         raise ValueError(f"The labels mix types, such as {' and '.join(examples)}.") from None
@@ -163,6 +177,14 @@ def _read_any_labels(labels: list[Any]) -> tuple[np.ndarray, np.ndarray]:
         isinstance(c, int | float | np.number) and -(2**63) < int(c) < 2**63 for c in classes
     )
     return np.array(classes) if numeric else as_array(classes), codes
+
+
+def _distinct_labels(labels: list[Any]) -> set[Any]:
+    with suppress(TypeError):
+        if not any(map(is_missing, distinct := set(labels))):
+            return distinct
+    class_counts(labels)  # slower, but its error names the cause
+    return set(labels)
 
 
 def _from_columns(X: Mapping[Hashable, Any]) -> dict[Hashable, Any]:

@@ -1,0 +1,55 @@
+"""The scores that a sweep leaves behind, and the first of the highest in each column and node."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+TIE = 1e-13  # gains this close differ only by rounding
+
+
+class Gaps(NamedTuple):
+    """The best gap, indexed [column, node]."""
+
+    score: np.ndarray  # hugely negative if there is no gap to choose
+    below: np.ndarray  # the ranks on either side of it
+    above: np.ndarray
+    highest: np.ndarray  # the node's highest rank
+    no_rows: np.ndarray
+
+
+class Grid(NamedTuple):
+    """The gap after every rank but the last, indexed [rank, column, node].
+
+    A rank that a node lacks repeats the score of the one before, so it never comes first.
+    """
+
+    scores: np.ndarray
+    no_rows: np.ndarray
+
+    def best(self, sizes: np.ndarray) -> Gaps:
+        scores, no_rows = self
+        best = scores.max(axis=0)
+        good = scores >= best - TIE * sizes
+        # The no side only grows, so the first good gap is the one where it is smallest.
+        chosen = sizes - (good * (sizes - no_rows)).max(axis=0)
+        highest = (no_rows < sizes).sum(axis=0)
+        above = np.minimum((no_rows <= chosen).sum(axis=0), highest)
+        return Gaps(best, (no_rows < chosen).sum(axis=0), above, highest, chosen)
+
+
+class Runs(NamedTuple):
+    """The gaps that each node has, column after column and node after node."""
+
+    scores: np.ndarray
+    no_rows: np.ndarray  # given once if it is the same in every column
+    ranks: np.ndarray  # the rank just below each gap
+    starts: np.ndarray  # where the gaps of each column and node begin
+
+    def best(self, sizes: np.ndarray) -> Gaps:
+        scores, no_rows, ranks, starts = self
+        ends = np.concatenate([starts.ravel()[1:], [len(scores)]]).reshape(starts.shape)
+        best = np.maximum.reduceat(scores, starts.ravel()).reshape(starts.shape)
+        [good] = (scores >= (best - TIE * sizes).repeat((ends - starts).ravel())).nonzero()
+        gap, last = good[good.searchsorted(starts)], ends - 1
+        above = ranks[np.minimum(gap + 1, last)]
+        return Gaps(best, ranks[gap], above, ranks[last], no_rows[gap % len(no_rows)])
