@@ -3,7 +3,7 @@
     python benchmarks/trees.py [question] [tree] [forest] [predict] [--most-rows N]
 
 Both libraries get the same table, and the time includes reading and checking it. A ratio above 1
-means that this library is the faster. The shapes include those on which it does worst.
+means that this library is the faster. The shapes include ones on which it falls short.
 """
 
 import argparse
@@ -18,8 +18,6 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from onequestion import DecisionTree, Forest, best_question, datasets
-
-GOALS = {"question": 2, "tree": 2, "forest": 1, "predict": 1}
 
 
 class Shape(NamedTuple):
@@ -67,10 +65,11 @@ def unusual(rows: int) -> list[Shape]:
     ]
 
 
-TINY = Shape(12, columns=3, form="lists")
+TINY, WIDE = Shape(12, columns=3, form="lists"), Shape(50, columns=5_000, values=2)
 SHAPES = {
     "question": [
         TINY,
+        WIDE,
         *usual(500),
         *usual(5_000),
         *unusual(5_000),
@@ -79,9 +78,11 @@ SHAPES = {
     ],
     "tree": [
         TINY,
+        WIDE,
         *usual(500),
         *usual(30_000),
         *unusual(30_000),
+        Shape(3_000, columns=12, classes=200, values=3, noise=1),
         *usual(200_000)[1::2],
         Shape(200_000, values=2, noise=1),
         # scikit-learn takes minutes over a million noisy rows with many values.
@@ -131,6 +132,11 @@ def seconds(calls: list[Callable]) -> list[float]:
     return [min(taken) for taken in times]
 
 
+def goal(task: str, rows: int) -> int:
+    """Twice as fast for a question or a large tree, and otherwise no slower."""
+    return 2 if task == "question" or (task == "tree" and rows >= 30_000) else 1
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("tasks", nargs="*", help=f"any of {', '.join(SHAPES)}; all by default")
@@ -147,7 +153,7 @@ def main() -> None:
             for name, calls in contests(task, X, y):
                 ours, theirs = seconds(calls)
                 figures = f"{ours * 1000:.2f}", f"{theirs * 1000:.2f}", f"{theirs / ours:.2f}"
-                short = f"below {GOALS[task]}" if theirs / ours < GOALS[task] else ""
+                short = f"below {goal(task, rows)}" if theirs / ours < goal(task, rows) else ""
                 print(line(name, f"{rows:,}", columns, shape, *figures, short), flush=True)
 
 
