@@ -49,7 +49,10 @@ class Classroom:
         self.root = root.resolve()
         self.config_file = self.root / CONFIG_FILE
         if not self.config_file.is_file():
-            raise UsageError(f"{root} is not a class folder. `onequestion-teach init` makes one.")
+            raise UsageError(
+                f"{root} is not a class folder. Name the folder first, or `.` if you are in it; "
+                "`onequestion-teach init` makes one."
+            )
 
     @property
     def secret(self) -> str:
@@ -96,7 +99,10 @@ class Classroom:
 def init(class_dir: Path, only: Sequence[str] | None = None) -> None:
     """Make a class folder, with every lesson generated, or `only` those named."""
     if class_dir.exists() and (not class_dir.is_dir() or any(class_dir.iterdir())):
-        raise UsageError(f"{class_dir} already exists, and was left as it is. Choose a new name.")
+        raise UsageError(
+            f"{class_dir} already exists, and was left as it is. End the command with the name "
+            "of a new folder."
+        )
     root = class_dir.resolve()
     if odd := re.search(r"[\[*?%]", str(root)):
         raise UsageError(f"nbgrader cannot work in {root}, because the path holds {odd[0]}.")
@@ -105,6 +111,8 @@ def init(class_dir: Path, only: Sequence[str] | None = None) -> None:
     (root / "submitted").mkdir(parents=True)
     (root / SECRET_FILE).touch(mode=0o600)
     (root / SECRET_FILE).write_text(secrets.token_hex(32) + "\n", encoding="utf-8")
+    # A class made inside a clone must not be committed with it.
+    (root / ".gitignore").write_text("*\n", encoding="utf-8")
     course_id = re.sub(r"[^\w.-]+", "-", root.name)
     (root / CONFIG_FILE).write_text(CONFIG.format(course_id=course_id), encoding="utf-8")
     classroom = Classroom(root)

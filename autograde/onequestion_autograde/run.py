@@ -94,7 +94,10 @@ class _Summary:
             f"; {self._late} late." if self._late else "."
         )
         if self._statuses[Status.NEEDS_MARKING]:
-            yield "Mark the waiting answers in the formgrader, then run this again."
+            yield (
+                "To mark the waiting answers, run `jupyter lab` in the class folder and open "
+                "Nbgrader > Formgrader. Then run this again."
+            )
         notes = self._unreadable + self._noted
         yield from notes[:LISTED]
         if len(notes) > LISTED:

@@ -152,6 +152,21 @@ def test_another_assignments_worksheet_does_not_disown_the_class(take, room):
     assert submitted(room) == {"8/a.ipynb": "work"}
 
 
+def test_an_old_worksheet_is_known_by_its_names(take, room):
+    worksheet = WORKSHEET + "Participant 8,Bo Wu,bo@example.org,Submitted,,10.00,-\n"
+    files = {f"{who}_assignsubmission_file/{NOTEBOOK}": "x" for who in ("Ann Lee_21", "Bo Wu_22")}
+    with pytest.raises(UsageError, match="belongs to another assignment"):
+        take(files, worksheet)
+    assert submitted(room) == {}
+
+
+def test_a_zip_without_notebooks_replaces_nothing(take, room):
+    take({f"leeann_101_9001_{NOTEBOOK}": "work"})
+    with pytest.raises(UsageError, match="holds no notebooks"):
+        take({"leeann_101_9001_feedback.html": "page"})
+    assert submitted(room) == {f"101/{NOTEBOOK}": "work"}
+
+
 def test_anonymous_work_keeps_its_folder_when_names_are_revealed(take, room):
     take({"anon_aB3dE_9001_a.ipynb": "work", "anon_zzzzz_9002_a.ipynb": "old"})
     found = take({"lee_101_9001_a.ipynb": "work", "po_102_9003_a.ipynb": "new"}, "id\n101\n102\n")

@@ -21,7 +21,7 @@ from onequestion_autograde.intake import archive, layouts
 from onequestion_autograde.intake.layouts import Entry, System
 from onequestion_autograde.intake.matching import Files, Matcher, Piles, folder_name, sort
 from onequestion_autograde.intake.originals import Originals
-from onequestion_autograde.intake.roster import Roster, Student, read_roster
+from onequestion_autograde.intake.roster import Roster, Student, plain, read_roster
 from onequestion_autograde.intake.unpacking import unpack
 
 SAMPLE = 20  # notebooks read to tell which lesson a download holds
@@ -75,6 +75,8 @@ def collect(
         piles = sort(list(zip(zips, listings)), matcher)
         if roster and ledger.placed and not piles.latest:
             raise UsageError(f"{roster} matches none of the work handed in for {lesson_name}.")
+        if matcher.roster and matcher.roster.system is System.MOODLE:
+            _check_same_assignment(piles, matcher.roster)
 
         # Nothing can be refused from here on, so the class folder may change.
         if source:
@@ -138,6 +140,10 @@ def _lessons_in(download: ZipFile, label: str) -> Counter[str]:
 def _check_contents(source: Path, download: ZipFile, entries: list[Entry], lesson: str) -> None:
     if not entries:
         raise UsageError(f"{source} holds no files.")
+    if not any(
+        re.search(r"\.(ipynb|zip)|(text|link)\.html", entry.filename, re.I) for entry in entries
+    ):
+        raise UsageError(f"{source} holds no notebooks, so it is not a download of submissions.")
     votes = _lessons_in(download, str(source))
     if votes.total() >= ENOUGH and votes[lesson] * ENOUGH < max(votes.values()):
         raise UsageError(f"{source} holds work on {votes.most_common(1)[0][0]}, not on {lesson}.")
@@ -150,6 +156,17 @@ def _check_same_system(entries: list[Entry], roster: Roster) -> None:
                 f"The download is from {system} but the roster is from {roster.system}, "
                 "so their ids do not correspond."
             )
+
+
+def _check_same_assignment(piles: Piles, worksheet: Roster) -> None:
+    """Moodle numbers people afresh for each assignment, so an old worksheet has only the names."""
+    names = {plain(student.name) for student in worksheet.students}
+    strays = {plain(entry.name) for _, files in piles.strays.values() for entry in files}
+    if len(strays & names) > max(1, len(piles.latest)):
+        raise UsageError(
+            "The worksheet has these students' names but other participant numbers, so it "
+            "belongs to another assignment. Download this assignment's grading worksheet."
+        )
 
 
 def _place(latest: dict[str, Files], originals: Originals, class_dir: Path) -> None:

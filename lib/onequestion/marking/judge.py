@@ -133,7 +133,7 @@ def _wrong(trial: Trial, calls: list[Call], words: set[str], reads: bool) -> Ver
         if when_asked_again := _wrong_calls(trial, calls):
             return failure(_example(trial, *when_asked_again[0]), also)
         if trial.spec.overall and trial.breaks_overall([call.result for call in calls]):
-            return failure("", [trial.spec.overall.finding, *also])
+            return failure("", [trial.spec.overall.finding, *also], complete=True)
         assert changed is not None
         return failure(f"{_call(trial, changed)} returned the right result.", also, complete=True)
 

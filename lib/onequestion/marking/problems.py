@@ -20,6 +20,12 @@ from onequestion.marking.verdict import Finding, State, Verdict, failure
 
 __all__ = ["Choice", "Construct", "Exercise", "Lesson", "Number", "Problem", "Written"]
 
+NO_NAME = Finding(
+    "no_name",
+    "The numbers for this problem come from your name, and `my_name` is empty. Type it at the top "
+    "of the notebook, and run that cell and the problem again.",
+)
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -121,6 +127,8 @@ class Number(_Value):
             return Verdict(State.RIGHT, str(self.working(*variant)))
         if abs(given - right) <= typed.NEAR:
             return failure(facts, [typed.ROUNDED_EARLY], complete=True)
+        if not seed_name(name):
+            return failure(facts, [NO_NAME])
         readings = [(f, given, float(wrong(*variant))) for f, wrong in self.mistakes.items()]
         if is_share := 0 < right < 1:
             readings += [(general.COMPLEMENT, 1 - given, right), (general.NEGATED, -given, right)]
@@ -128,12 +136,7 @@ class Number(_Value):
         for finding, read, meant in readings:
             if typed.means(read, meant):
                 return failure(facts, [finding])
-        if not seed_name(name):
-            advice = (
-                "The numbers for this problem come from your name, and `my_name` is empty. "
-                "Type it at the top of the notebook, and run that cell and the problem again."
-            )
-        elif is_share and not 0 <= given <= 1:
+        if is_share and not 0 <= given <= 1:
             advice = "The value here lies between 0 and 1. Find the step at which yours leaves."
         else:
             advice = (

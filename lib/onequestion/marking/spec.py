@@ -192,9 +192,9 @@ class Spec(Problem):
         self.mistakes[finding.id] = Mistake(finding, [wrong], frozenset(clue.split()), steps)
 
 
-def law(explanation: str, *, required: bool = False) -> Callable[[Callable[..., bool]], Law]:
+def law(explanation: str, *, required: bool = False, minor: bool = False) -> Callable[..., Law]:
     """Make a Law of the decorated test, which takes a result and then the arguments."""
-    return lambda holds: Law(Finding(holds.__name__, explanation), holds, required)
+    return lambda holds: Law(Finding(holds.__name__, explanation, minor), holds, required)
 
 
 @functools.lru_cache(maxsize=256)

@@ -8,14 +8,26 @@ from typing import Any
 
 from onequestion import plain
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import AnyOf, Kind, Step
+from onequestion.marking.spec import AnyOf, Case, Kind, Step, law
 from onequestion.marking.values import MAX_ITEMS, Unordered, is_sequence
 from onequestion.plain import Samples
 
 # Chance is judged only where there are this many draws. One draw moves a share by at most 1/DRAWS,
 # so by McDiarmid's inequality a right answer strays by MARGIN less than once in 10^8 checks.
 DRAWS, MARGIN = 1_200, 0.1
-SIZES = [(3, 2), (4, 1), (2, 5), (1, 3), (2, 2), (6, 4), (5, 3), (3, 400), (7, 2), (12, 100)]
+SIZES = [
+    (3, 2),
+    (4, 1),
+    (2, 5),
+    (1, 3),
+    (2, 2),
+    (6, 4),
+    (5, 3),
+    (3, 400),
+    (7, 2),
+    (12, 2),
+    (12, 100),
+]
 
 
 def traits(samples: Any, n: int, count: int) -> list[str]:
@@ -54,6 +66,16 @@ def _flaw(samples: Samples, drawn: list[int]) -> str:
     return "dependent" if abs(distinct - expected) > MARGIN * len(drawn) else "sound"
 
 
+@law(
+    "Every call starts with the same draws, so every forest would be the same. Do not set a seed "
+    "inside the function: whoever calls it can do that.",
+    minor=True,
+)
+def seeded_inside(results: list[Any], cases: list[Case]) -> bool:
+    first, second = (samples[0] for samples, (n, _) in zip(results, cases) if n == 12)
+    return list(first) != list(second)  # by luck they are equal once in 12 ** 12
+
+
 bootstrap_samples = Exercise(
     "bootstrap_samples",
     "Draw the samples",
@@ -61,6 +83,7 @@ bootstrap_samples = Exercise(
     reference=plain.bootstrap_samples,
     inputs=lambda rng: SIZES,
     meaning=traits,
+    overall=seeded_inside,
     margin=lambda n, count: 0,  # results are random, and `traits` has allowed for that
     expects=lambda n, count: (
         f"a list of {count} list{'s' * (count != 1)}, each of {n} separate "
