@@ -207,7 +207,7 @@ two_class_impurity = Number(
     variants=lambda: ((percent,) for percent in range(8, 93)),
     asks=lambda percent: (
         f"In a crate of apples and bananas, **{percent}%** of the pieces are apples. What is the "
-        "chance that two independent draws disagree?"
+        "chance that two draws, with the first put back, disagree?"
     ),
     value=lambda percent: impurity.binary_gini(percent / 100),
     working=lambda percent: (
