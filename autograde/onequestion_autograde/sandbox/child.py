@@ -61,12 +61,12 @@ class Session:
         return report if _has_room(MEMORY // 16) else {"stopped": "memory"}
 
     def probe(self, step: Probe) -> Report:
-        name = self.names.get("my_name")
+        name = self.names.get(step.name)
         report: Report = {"name": name[:1000] if isinstance(name, str) else ""}
-        if step.problem in self.names:
+        if step.answer in self.names:
             aside = {id: self.names.pop(id) for id in step.without if id in self.names}
             try:
-                answer, cases = self.names[step.problem], pickle.loads(step.cases)
+                answer, cases = self.names[step.answer], pickle.loads(step.cases)
                 report["observations"] = find(step.problem).probe(answer, cases)
             finally:
                 self.builtins.update(self.pristine)

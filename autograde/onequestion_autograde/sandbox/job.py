@@ -77,7 +77,9 @@ class Probe:
 
     problem: str
     cases: bytes  # pickled once for the whole class
-    without: tuple[str, ...] = ()  # other answers, to be out of sight meanwhile
+    answer: str  # the variable that holds it
+    name: str = "my_name"  # the variable that holds the student's name
+    without: tuple[str, ...] = ()  # other variables, to be out of sight meanwhile
 
 
 Step = Run | Probe

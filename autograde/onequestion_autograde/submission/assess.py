@@ -10,18 +10,20 @@ from typing import Any
 
 from onequestion.marking.problems import Number, Written
 from onequestion.marking.variants import seed_name
-from onequestion.marking.verdict import State, Verdict
+from onequestion.marking.verdict import Finding, State, Verdict, failure
 
 from ..sandbox.job import Job, Probe, Report, Run, Step
 from ..sandbox.runner import Runner
 from .choosing import choose, recognise
-from .plan import Line, Look, Plan, second_chances, top_to_bottom
+from .faults import LIMIT, RAISED, SYNTAX, UNDEFINED
+from .plan import Line, Look, Plan, own_calls, second_chances, top_to_bottom
 from .reading import cells_of, companions, files_in, storable
 from .repair import Placed, Repair
 from .statements import quote
 from .template import Role, Template
 
 Submission = Path | Mapping[str, Any]
+Troubles = dict[Placed, tuple[str, Finding]]  # what ended each cell that did not finish
 
 
 class Empty(Exception):
@@ -43,6 +45,20 @@ class _Judged:
     verdict: Verdict
     name: str
 
+    @property
+    def found(self) -> bool:
+        """Whether there was anything to mark."""
+        verdict = self.verdict
+        return verdict.state is not State.NOT_ATTEMPTED and UNDEFINED not in verdict.findings
+
+    def beats(self, other: "_Judged") -> bool:
+        """For the same mark, the student's own call wins if it has the truer reason."""
+        call = self.look.call
+        if not call or self.verdict.score != other.verdict.score:
+            return self.verdict.score > other.verdict.score
+        renamed = call.answer == call.problem and not call.usual
+        return self.found and not other.verdict.passed and (renamed or not other.found)
+
 
 class Assessor:
     """Marks submissions of one lesson."""
@@ -54,7 +70,7 @@ class Assessor:
             for id, problem in template.problems.items()
             if not isinstance(problem, Written)
         }
-        self._probes = {id: Probe(id, pickle.dumps(cases)) for id, cases in self._cases.items()}
+        self._pickled = {id: pickle.dumps(cases) for id, cases in self._cases.items()}
         # Most of a class gives the same right answers, and the same few wrong ones.
         self._recall = lru_cache(maxsize=256)(self._judge)
 
@@ -63,10 +79,14 @@ class Assessor:
         best = self._best_verdicts(repair, files)
 
         problems = self._template.problems
-        numbers = [j.name for id, j in best.items() if isinstance(problems[id], Number)]
+        numbers = [j.name for id, j in best.items() if isinstance(problems[id], Number) and j.found]
         names = list(dict.fromkeys(filter(None, map(seed_name, numbers))))
         if len(names) > 1:
             repair.note("my_name changes part of the way down, and so do the numbers", names)
+        handed = [id for id, judged in best.items() if judged.look.call]
+        repair.note("Marked as handed to a call of check that the student wrote or edited", handed)
+        doubted = [id for id, j in best.items() if not j.verdict.passed and _was_told(id, repair)]
+        repair.note("A saved check shows full marks, which the saved code does not earn", doubted)
         names += [seed_name(judged.name) for judged in best.values() if judged.name]
         texts = {
             id: repair.written[id] if id in repair.written else _text(best[id].look, repair)
@@ -74,7 +94,7 @@ class Assessor:
         }
         return Marked(
             repair.notebook(),
-            {id: best[id].verdict for id in self._cases},
+            {id: _with_source(best[id]) for id in self._cases},
             texts,
             next(iter(names), ""),
             tuple(dict.fromkeys(map(storable, repair.notes)))[:20],
@@ -91,13 +111,13 @@ class Assessor:
         def retry(plan: Plan, without: Collection[str] = ()) -> list[str]:
             improved = []
             for judged in self._run(plan, repair, files, without):
-                if judged.verdict.score > best[judged.look.problem].verdict.score:
+                if judged.beats(best[judged.look.problem]):
                     best[judged.look.problem] = judged
                     improved.append(judged.look.problem)
             return improved
 
         moved = [id for plan in second_chances(repair, failed()) for id in retry(plan)]
-        repair.note("Marked as retyped further down, or in the order last run", moved)
+        repair.note("Marked as retyped further down, or as last run", moved)
 
         # An answer can run out of time, or fail on the class's own inputs, only because it calls
         # a faulty earlier one. With that one gone, the probe puts the reference in its place.
@@ -105,6 +125,9 @@ class Assessor:
         leaning = [look.problem for look in failed() if look.names & faulty - {look.problem}]
         if leaning:
             retry(top_to_bottom(repair, leaning), without=faulty)
+
+        for plan in own_calls(repair, [id for id, j in best.items() if not j.verdict.passed]):
+            retry(plan)
         return best
 
     def _open(self, submission: Submission) -> tuple[Repair, dict[str, bytes]]:
@@ -130,13 +153,14 @@ class Assessor:
         for at, item in enumerate(plan.items):
             if isinstance(item, Look):
                 others = tuple(id for id in without if id != item.problem)
-                steps.append(replace(self._probes[item.problem], without=others))
+                cases = self._pickled[item.problem]
+                steps.append(Probe(item.problem, cases, *item.variables, without=others))
             else:
                 # Where the student's kernel went on past a statement, so must we if it fails here.
                 alone = item.placed.cell.ran_well or item.borrowed or item.statement.opaque
                 steps.append(Run(-1 - at if alone else id(item.placed), item.statement.code))
 
-        troubles: dict[Placed, str] = {}
+        troubles: Troubles = {}
         judged = []
         for item, report in zip(plan.items, self._runner.run(Job(steps, sources, files, imports))):
             if isinstance(item, Look):
@@ -146,7 +170,10 @@ class Assessor:
                 what, where = verdict.reason, f"The answer to {item.problem}"
             elif what := self._trouble(report):
                 place = quote(item.placed.cell.source, item.statement.line)
-                troubles[item.placed] = f"{what} at {place}"
+                troubles[item.placed] = (
+                    f"{what} at {place}",
+                    LIMIT if "stopped" in report else RAISED,
+                )
                 where = f"A cell ({place})"
             if "stopped" in report:
                 repair.notes.append(f"{where} {self._trouble(report)}.")
@@ -161,13 +188,11 @@ class Assessor:
         return error and f"raised `{error}`"
 
     def _verdict(
-        self, look: Look, report: Report, name: str, repair: Repair, troubles: dict[Placed, str]
+        self, look: Look, report: Report, name: str, repair: Repair, troubles: Troubles
     ) -> Verdict:
         id = look.problem
         if "stopped" in report:
-            return Verdict(
-                State.NOT_YET, f"While it was being tried, `{id}` {self._trouble(report)}."
-            )
+            return failure(f"While it was being tried, `{id}` {self._trouble(report)}.", [LIMIT])
         verdict = None
         if "observations" in report:
             seen = json.dumps(report["observations"])
@@ -176,38 +201,64 @@ class Assessor:
             if verdict.passed:
                 return verdict
 
-        own = repair.answer_cells(id)
+        own = _own_cells(look, repair)
         if verdict and verdict.state is not State.NOT_ATTEMPTED:
             for placed in repair.edited_code:
                 parsed = repair.parsed(placed)
                 if parsed.error and (placed in own or parsed.binds & look.names):
                     also = f"A cell that this answer needs did not run: it has {parsed.error}."
-                    return replace(verdict, reason=f"{verdict.reason}\n\n{also}")
+                    reason, findings = f"{verdict.reason}\n\n{also}", (*verdict.findings, SYNTAX)
+                    return Verdict(verdict.state, reason, findings)
             return verdict
         for placed in own:
             if error := repair.parsed(placed).error:
-                return Verdict(State.NOT_YET, f"The cell for `{id}` did not run: it has {error}.")
+                return failure(f"The cell for `{id}` did not run: it has {error}.", [SYNTAX])
             if placed in troubles:
-                return Verdict(State.NOT_YET, f"The cell for `{id}` {troubles[placed]}.")
+                what, finding = troubles[placed]
+                return failure(f"The cell for `{id}` {what}.", [finding])
         if verdict or not own:
             return verdict or Verdict(State.NOT_ATTEMPTED, f"There is no answer called `{id}`.")
-        advice = "Keep the name that the answer cell came with, so that the check can find it."
-        return Verdict(State.NOT_YET, f"Your code does not define `{id}`. {advice}")
+        return failure(f"Your code does not define `{id}`.", [UNDEFINED])
 
     def _judge(self, id: str, seen: str, name: str) -> Verdict:
         verdict = self._template.problems[id].judge(self._cases[id], json.loads(seen), name)
         return replace(verdict, reason=storable(verdict.reason))
 
 
+def _own_cells(look: Look, repair: Repair) -> list[Placed]:
+    """The cells that were meant to give the answer that is looked at."""
+    if not (call := look.call):
+        return repair.answer_cells(look.problem)
+    parsed = ((placed, repair.parsed(placed)) for placed in repair.edited_code)
+    return [placed for placed, code in parsed if call in code.calls or call.answer in code.binds]
+
+
+def _was_told(id: str, repair: Repair) -> bool:
+    """Whether a check's saved output says that the answer was right. Anyone can forge that."""
+    full = repr(float(repair.template.problems[id].points))
+    told = (placed for placed in repair.cells if placed.cell.result == full)
+    return any(call.problem == id for placed in told for call in repair.parsed(placed).calls[-1:])
+
+
+def _with_source(judged: _Judged) -> Verdict:
+    """The verdict, saying so if it is not on the usual variables."""
+    call, verdict = judged.look.call, judged.verdict
+    if not call or call.usual:
+        return verdict
+    given = call.answer if call.name == "my_name" else f"{call.answer}, {call.name}"
+    source = f"This is the mark for what you handed to the check, `{given[:120]}`."
+    return replace(verdict, reason=storable(f"{verdict.reason}\n\n{source}"))
+
+
 def _text(look: Look, repair: Repair) -> str:
     """The answer as the student wrote it, with the cells of theirs that it rests on."""
-    own = repair.answer_cells(look.problem)
+    own = _own_cells(look, repair)
     slot = repair.template.answers[look.problem]
 
     def belongs(placed: Placed) -> bool:
         if placed in own:
             return placed.slot is slot or placed in look.cells or not look.cells & set(own)
-        return placed in look.cells and placed.role is not Role.ANSWER
+        return placed in look.cells and (placed.slot is slot or placed.role is not Role.ANSWER)
 
     cells = filter(belongs, repair.edited_code) if own else ()
     return "\n\n".join(dict.fromkeys(placed.cell.source.strip("\n") for placed in cells))

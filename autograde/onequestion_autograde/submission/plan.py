@@ -6,10 +6,12 @@ The student's own cells always run. The lesson's cells run only for the names th
 import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from onequestion.marking.problems import Exercise
 
+from .calls import Call
+from .history import with_history
 from .reading import Refused
 from .repair import Placed, Repair
 from .statements import STATEMENTS, Statement, parse
@@ -37,20 +39,27 @@ class Look:
     problem: str
     cells: set[Placed]
     names: set[str]
+    variables: tuple[str, str]  # that hold the answer and the student's name
+    call: Call | None = None  # the student's own, if that is what is looked at
+
+
+Looks = Iterable[tuple[str | Call, Placed]]
 
 
 class Plan:
-    """A run of the cells in the order given, with a look at each problem after the cell named."""
+    """A run of the cells in the order given, with looks at some of them.
 
-    def __init__(
-        self, repair: Repair, cells: list[Placed], looks: Iterable[tuple[str, Placed]]
-    ) -> None:
+    A problem is looked at after the cell named, and a call where it stands in that cell.
+    """
+
+    def __init__(self, repair: Repair, cells: list[Placed], looks: Looks) -> None:
         self._repair = repair
         self._items: list[Line | Look] = []
         self._latest: dict[str, Line] = {}
         self._deferred: dict[str, frozenset[str]] = {}
         self._modules: set[str] = set()
-        self._statements = {p: self._to_run(p) for p in cells if p.cell.kind == "code"}
+        code = with_history(repair)
+        self._statements = {p: self._to_run(code[p]) for p in cells if p in code}
         if sum(map(len, self._statements.values())) > STATEMENTS:
             raise Refused(f"The notebook has more than {STATEMENTS:,} top-level statements.")
         self._first_binder: dict[str, Placed] = {}
@@ -61,25 +70,28 @@ class Plan:
                         self._first_binder.setdefault(name, placed)
 
         after = defaultdict(list)
-        for problem, placed in looks:
-            after[placed].append(problem)
+        for target, placed in looks:
+            after[placed].append(target)
         for placed in cells:
             if not after:
                 break
-            for statement in self._statements.get(placed, ()):
-                self._add(Line(placed, statement))
-            for problem in after.pop(placed, ()):
-                self._look(problem)
+            self._add_cell(placed, after.pop(placed, []))
         self.items = [item for item in self._items if isinstance(item, Look) or item.wanted]
 
-    def _to_run(self, placed: Placed) -> list[Statement]:
+    def _add_cell(self, placed: Placed, targets: list[str | Call]) -> None:
+        calls = [target for target in targets if isinstance(target, Call)]
+        for step in sorted([*self._statements.get(placed, ()), *calls], key=lambda s: s.line):
+            if isinstance(step, Call):
+                self._look_at_call(step, placed)
+            else:
+                self._add(Line(placed, step))
+        for target in targets:
+            if isinstance(target, str):
+                self._look(target, (target, "my_name"))
+
+    def _to_run(self, statements: Iterable[Statement]) -> list[Statement]:
         """A cell's statements, less any untouched stub that would erase an answer."""
-        repair = self._repair
-        return [
-            statement
-            for statement in repair.parsed(placed).statements
-            if not (self._is_stub(statement) and self._answered_elsewhere(statement))
-        ]
+        return [s for s in statements if not (self._is_stub(s) and self._answered_elsewhere(s))]
 
     def _is_stub(self, statement: Statement) -> bool:
         answers = self._repair.template.answers
@@ -140,11 +152,18 @@ class Plan:
                 if name in statement.binds | statement.changes:
                     self._add(Line(placed, statement, borrowed=True))
 
-    def _look(self, problem: str) -> None:
-        _want(self._resolve(["my_name"], frozenset(), borrow=True)[0])
-        lines, names = self._resolve([problem], frozenset(), borrow=True)
+    def _look_at_call(self, call: Call, placed: Placed) -> None:
+        answer, name = f"_answer_{len(self._items)}", f"_name_{len(self._items)}"
+        for statement in parse(f"{answer} = {call.answer}\n{name} = {call.name}").statements:
+            self._add(Line(placed, replace(statement, line=call.line), borrowed=True))
+        self._look(call.problem, (answer, name), call)
+
+    def _look(self, problem: str, variables: tuple[str, str], call: Call | None = None) -> None:
+        _want(self._resolve(variables[1:], frozenset(), borrow=True)[0])
+        lines, names = self._resolve(variables[:1], frozenset(), borrow=True)
         _want(lines)
-        self._items.append(Look(problem, {line.placed for line in _behind(lines)}, names))
+        cells = {line.placed for line in _behind(lines)}
+        self._items.append(Look(problem, cells, names, variables, call))
 
 
 def _behind(lines: list[Line], skip_wanted: bool = False) -> Iterator[Line]:
@@ -181,13 +200,45 @@ def second_chances(repair: Repair, failed: list[Look]) -> Iterator[Plan]:
     if looks:
         yield Plan(repair, repair.cells, looks)
 
+    if failed and (cells := _as_run(repair)):
+        yield Plan(
+            repair, cells, [(f.problem, _check_of(f.problem, repair, cells)) for f in failed]
+        )
+
+    # After `sum = 0` in a cell of their own, a student restarts the kernel and leaves that out.
+    for look in failed:
+        added = {p for p in look.cells if not p.slot}.difference(repair.answer_cells(look.problem))
+        if hiding := {p for p in added if repair.parsed(p).binds & BUILTINS}:
+            cells = [placed for placed in repair.cells if placed not in hiding]
+            yield Plan(repair, cells, [(look.problem, _check_of(look.problem, repair, cells))])
+
+
+def own_calls(repair: Repair, problems: Iterable[str]) -> Iterator[Plan]:
+    """Looks at what the student handed to `check`: the last value, or the last few functions."""
+    calls = [
+        (call, placed) for placed in repair.edited_code for call in repair.parsed(placed).calls
+    ]
+    looks = []
+    for problem in problems:
+        mine = [(call, placed) for call, placed in calls if call.problem == problem]
+        if mine and not repair.answer_cells(problem):  # then the usual call hands over a stub
+            mine = [(call, placed) for call, placed in mine if not call.usual]
+        function = isinstance(repair.template.problems[problem], Exercise)
+        looks += mine[-(LATER_LOOKS if function else 1) :]
+    if looks:
+        yield Plan(repair, repair.cells, looks)
+        if cells := _as_run(repair):
+            yield Plan(repair, cells, looks)
+
+
+def _as_run(repair: Repair) -> list[Placed]:
+    """The cells in the order of their execution counts, if that is not the order of the page."""
     counts = [placed.cell.count for placed in repair.edited_code]
     ran = [count for count in counts if count is not None]
-    if failed and ran and (ran != sorted(ran) or None in counts):
-        # Cells that never ran go first, so that they supply names but overwrite nothing.
-        cells = sorted(repair.cells, key=lambda placed: placed.cell.count or 0)
-        looks = [(look.problem, _check_of(look.problem, repair, cells)) for look in failed]
-        yield Plan(repair, cells, looks)
+    if not ran or (ran == sorted(ran) and None not in counts):
+        return []
+    # Cells that never ran go first, so that they supply names but overwrite nothing.
+    return sorted(repair.cells, key=lambda placed: placed.cell.count or 0)
 
 
 def _check_of(problem: str, repair: Repair, cells: list[Placed]) -> Placed:

@@ -30,6 +30,7 @@ class Cell:
     grade_id: str = ""
     count: int | None = None  # when it was last run
     ran_well: bool = False
+    result: str = ""  # the start of its saved value, which is never a reason to give a mark
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -107,7 +108,8 @@ def storable(text: str) -> str:
 def _cell(raw: Mapping[str, Any]) -> Cell:
     kind, count = raw.get("cell_type"), raw.get("execution_count")
     outputs = raw.get("outputs")
-    shown = [_get(each, "output_type") for each in outputs] if isinstance(outputs, list) else []
+    saved = outputs if isinstance(outputs, list) else []
+    shown = {_text(_get(each, "output_type")): each for each in saved}
     return Cell(
         kind if kind in ("code", "raw") else "markdown",
         _text(raw.get("source")).replace("\r\n", "\n"),
@@ -115,6 +117,7 @@ def _cell(raw: Mapping[str, Any]) -> Cell:
         _text(_get(raw, "metadata", "nbgrader", "grade_id")),
         count if isinstance(count, int) else None,
         ran_well=isinstance(count, int) and "error" not in shown,
+        result=_text(_get(shown, "execute_result", "data", "text/plain"))[:20],
     )
 
 

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from .prose import added_prose
 from .reading import Cell
 from .statements import Parsed, parse
 from .template import Role, Slot, Template, opening
+
+ELSEWHERE = "*The answer cell was left empty. This was written elsewhere in the notebook:*"
 
 
 @dataclass(eq=False)
@@ -48,11 +51,12 @@ class Repair:
             for name, slot in template.answers.items()
             if slot.role is Role.WRITTEN
         }
+        self._find_strays()
         pictured = [name for name, text in self.written.items() if "](attachment:" in text]
         self.note("Written answers have pictures, which only the original file shows", pictured)
 
-    def parsed(self, placed: Placed) -> Parsed:
-        return parse(placed.cell.source, self._lazy_annotations)
+    def parsed(self, placed: Placed, keep_as: str = "") -> Parsed:
+        return parse(placed.cell.source, self._lazy_annotations, keep_as)
 
     def cells_in(self, slot: Slot) -> list[Placed]:
         return self._in[slot]
@@ -154,24 +158,38 @@ class Repair:
                 self.cells.insert(gap.stop if slot.role is Role.CHECK else gap.start, placed)
                 self._in[slot].append(placed)
 
-    def _written(self, slot: Slot) -> str:
-        """A written answer with the text cells added next to it. Empty if there is none."""
-        parts = list(self._in[slot])
-        first = last = self.cells.index(parts[0])
+    def _around(self, slot: Slot) -> list[Placed]:
+        """The cells that the student added next to one of the lesson's."""
+        first = last = self.cells.index(self._in[slot][0])
         while first and not self.cells[first - 1].slot:
             first -= 1
         while last + 1 < len(self.cells) and not self.cells[last + 1].slot:
             last += 1
-        beside = [p for p in self.cells[first : last + 1] if not p.slot and p.cell.kind != "code"]
-        cells = [placed.cell for placed in self.cells if placed in parts or placed in beside]
-        texts = [cell.source.replace(slot.text, "").strip() for cell in cells]
-        question = self.cells[max(first - 1, 0)]
-        if not any(texts) and question.slot and question.role is Role.PROSE:
-            _, asked, added = question.cell.source.partition(question.slot.text)
-            texts = [added.strip() if asked else ""]
-        for placed in beside:
-            placed.slot = slot
+        return [placed for placed in self.cells[first : last + 1] if not placed.slot]
+
+    def _written(self, slot: Slot) -> str:
+        """A written answer with the text cells added next to it. Empty if there is none."""
+        for placed in self._around(slot):
+            if placed.cell.kind != "code":
+                placed.slot = slot
+        texts = [p.cell.source.replace(slot.text, "").strip() for p in self.cells if p.slot is slot]
         return "\n\n".join(dict.fromkeys(filter(None, texts)))
+
+    def _find_strays(self) -> None:
+        """Only a person can tell whether words that were put elsewhere are the missing answer."""
+        strays = []
+        for name in [name for name, text in self.written.items() if not text]:
+            near = self._around(self.template.answers[name])
+            texts = (
+                added_prose(placed.cell, placed.slot, self.template, placed in near)
+                for placed in self.cells
+                if placed.edited and placed.role not in (Role.ANSWER, Role.WRITTEN)
+            )
+            if found := "\n\n".join(dict.fromkeys(filter(None, texts))):
+                self.written[name] = f"{ELSEWHERE}\n\n{found}"
+                strays.append(name)
+        doubt = "A written answer's cell is untouched, so text added elsewhere is shown for marking"
+        self.note(doubt, strays)
 
     def notebook(self) -> dict[str, Any]:
         """The lesson's cells in the lesson's order, with all of the student's work among them."""
@@ -203,7 +221,10 @@ class Repair:
     def _is_extra(self, placed: Placed) -> bool:
         if placed.role in (Role.WRITTEN, Role.PROSE) or not placed.edited:
             return False
-        return placed.role is not Role.CHECK or bool(self.parsed(placed).binds)
+        if placed.role is not Role.CHECK:
+            return True
+        parsed = self.parsed(placed)
+        return bool(parsed.binds) or not all(call.usual for call in parsed.calls)
 
 
 def _plain(cell: Cell, id: str) -> dict[str, Any]:

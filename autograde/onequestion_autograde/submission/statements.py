@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from .calls import Call, calls_in
+
 STATEMENTS = 5000
 MAGIC_WORK = 10**6  # IPython reads the whole cell again for each magic in it
 
@@ -47,11 +49,16 @@ class Parsed:
     statements: tuple[Statement, ...]
     binds: frozenset[str]  # or was meant to, if it has an error
     error: str = ""
+    calls: tuple[Call, ...] = ()
+    has_result: bool = False  # it ends in a value for Jupyter to show
 
 
 @lru_cache(maxsize=512)
-def parse(source: str, lazy_annotations: bool = False) -> Parsed:
-    """`lazy_annotations` is for a notebook that imports them from `__future__` in any cell."""
+def parse(source: str, lazy_annotations: bool = False, keep_as: str = "") -> Parsed:
+    """`lazy_annotations` is for a notebook that imports them from `__future__` in any cell.
+
+    `keep_as` is a name to which to bind the cell's result.
+    """
     filename = f"<cell-{hashlib.sha256(source.encode()).hexdigest()[:16]}>"
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     if lazy_annotations:
@@ -60,14 +67,20 @@ def parse(source: str, lazy_annotations: bool = False) -> Parsed:
     lines = source.split("\n")
     try:
         with warnings.catch_warnings(action="ignore"):
-            for node in islice(_split(_tree(source)), STATEMENTS + 1):  # enough to be refused
+            tree = _tree(source)
+            result = _result(tree)
+            if result and keep_as:
+                target = ast.copy_location(ast.Name(keep_as, ast.Store()), result)
+                tree.body[-1] = ast.copy_location(ast.Assign([target], result), result)
+            for node in islice(_split(tree), STATEMENTS + 1):  # enough to be refused
                 statements.append(_statement(node, filename, flags, lines))
+            calls = tuple(calls_in(tree)) if "check" in source or "mark" in source else ()
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         # As in IPython, a stray `return` is only found once the statements above it have run.
         meant = frozenset(name for match in _SEEMS_TO_BIND.findall(source) for name in match)
         return Parsed(filename, tuple(statements), meant, _describe(error, source))
     bound = frozenset(name for statement in statements for name in statement.binds)
-    return Parsed(filename, tuple(statements), bound)
+    return Parsed(filename, tuple(statements), bound, "", calls, bool(result))
 
 
 def quote(source: str, line: int) -> str:
@@ -99,6 +112,13 @@ def _tree(source: str) -> ast.Module:
         except RuntimeError as error:
             raise SyntaxError(error) from None
         return ast.parse("\n" * blank_lines + python)
+
+
+def _result(tree: ast.Module) -> ast.expr | None:
+    match tree.body:
+        case [*_, ast.Expr(value)] if _base(value) not in ("print", "display"):
+            return value
+    return None
 
 
 def _split(tree: ast.Module) -> Iterator[ast.stmt]:

@@ -48,6 +48,7 @@ class Template:
         self.by_id = {slot.released["id"]: slot for slot in self.slots}
         self.by_grade_id = {_grade_id(s.released): s for s in self.slots if _grade_id(s.released)}
         self.by_text = _unique([(slot.text.strip(), slot) for slot in self.slots])
+        self.lines = {line.strip() for s in self.slots for line in s.text.split("\n")} - {""}
         prose = (slot for slot in self.slots if slot.role is Role.PROSE)
         self.by_opening = _unique([(opening(slot.text), slot) for slot in prose])
 

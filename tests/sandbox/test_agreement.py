@@ -1,0 +1,241 @@
+"""What `check` accepted in the student's kernel, `grade` accepts, and no more."""
+
+import html
+import json
+
+import pytest
+
+from notebooks import HELPER, RIGHT, WRONG, Notebook, grade_all
+from onequestion.exercises import find
+from onequestion.marking.problems import Number
+from onequestion_autograde.results.pages import markdown
+from teaching import LESSON, PROBLEMS, WRITTEN, Class
+
+CHOICE, NUMBER = "least_mixed", "basket_impurity"
+NUMBERS = [problem.id for problem in PROBLEMS if isinstance(problem, Number)]
+BEST = find(CHOICE).right
+OTHER = next(letter for letter in find(CHOICE).options if letter != BEST)
+SUM = Notebook().text(NUMBER).rpartition("=")[2].strip()
+ESSAY = "Squares weigh the large shares most."
+QUESTION = Notebook().cells[Notebook().cells.index(Notebook()[WRITTEN.id]) - 1]["id"]
+
+
+def checked(id, source, **cells):
+    """The answer cell is untouched, and the check cell holds this."""
+    return Notebook(blank=[id], **{f"{id}-check": source}, **cells)
+
+
+def choosing(*letters):
+    return "\n".join(f"check('{CHOICE}', '{letter}')" for letter in letters)
+
+
+def result(text, count):
+    output = {"output_type": "execute_result", "data": {"text/plain": text}}
+    return {"execution_count": count, "outputs": [output]}
+
+
+def recalling(name, *cells):
+    work = Notebook(**{NUMBER: f"{NUMBER} = {name}"})
+    for cell in cells:
+        work.add(cell, work.cells[work.cells.index(work[NUMBER]) - 1]["id"])
+    return work
+
+
+def as_ada(offset=0):
+    work = Notebook(my_name='my_name = ""')
+    for id in NUMBERS:
+        work.edit(id, source=f"{id} = {find(id).solution('Ada') + offset}")
+        work.edit(f"{id}-check", source=f"check('{id}', {id}, 'Ada')")
+    return work
+
+
+def unwritten():
+    return Notebook(**{WRITTEN.id: "*Double-click here and write your answer.*"})
+
+
+# Each earns every point, and this is shown as part of the answer.
+HANDED = {
+    "renamed": (Notebook(gini=HELPER, **{"gini-check": "check('gini', impurity)"}), "gini", HELPER),
+    "added-call": (Notebook(gini=WRONG).add(HELPER + "check('gini', impurity)"), "gini", HELPER),
+    "literal": (checked(CHOICE, choosing(BEST)), CHOICE, choosing(BEST)),
+    "last-of-several": (checked(CHOICE, choosing(OTHER, BEST)), CHOICE, choosing(BEST)),
+    "above-the-given-call": (
+        checked(CHOICE, f"{choosing(BEST)}\ncheck('{CHOICE}', {CHOICE})"),
+        CHOICE,
+        choosing(BEST),
+    ),
+    "in-the-answer-cell": (Notebook(**{CHOICE: choosing(BEST)}), CHOICE, choosing(BEST)),
+    "by-keyword": (
+        checked(
+            CHOICE, f"import onequestion\nprint(onequestion.mark('{CHOICE}', answer='{BEST}'))"
+        ),
+        CHOICE,
+        "answer=",
+    ),
+    "variable-reused": (
+        checked(NUMBER, f"ans = {SUM}\ncheck('{NUMBER}', ans, my_name)\nans = 7"),
+        NUMBER,
+        SUM,
+    ),
+    "name-left-out": (checked(NUMBER, f"check('{NUMBER}', {SUM})"), NUMBER, SUM),
+    "name-in-the-call": (as_ada(), NUMBER, "'Ada'"),
+    "run-out-of-order": (
+        checked(NUMBER, f"check('{NUMBER}', ans, my_name)")
+        .edit(f"{NUMBER}-check", execution_count=3)
+        .add("ans = 7", NUMBER, execution_count=1)
+        .add(f"ans = {SUM}", execution_count=2),
+        NUMBER,
+        SUM,
+    ),
+}
+WHOLE = {
+    "defined-in-check": (checked(CHOICE, f"{CHOICE} = '{BEST}'"), CHOICE, f"= '{BEST}'"),
+    "underscore": (recalling("_", SUM), NUMBER, SUM),
+    "underscore-past-print": (recalling("_", SUM, "print(7)"), NUMBER, SUM),
+    "two-underscores": (recalling("__", SUM, "7"), NUMBER, SUM),
+    "underscores-in-a-row": (recalling("_", f"2 * ({SUM})", "_ / 2"), NUMBER, SUM),
+    "own-underscore": (recalling("_", f"_ = {SUM}", "7"), NUMBER, SUM),
+    "underscore-as-run": (
+        recalling("_", "7").edit(NUMBER, execution_count=13).add(SUM, **result("0.5", 12)),
+        NUMBER,
+        SUM,
+    ),
+    "underscore-handed": (
+        checked(NUMBER, f"check('{NUMBER}', _, my_name)").add(SUM, NUMBER),
+        NUMBER,
+        SUM,
+    ),
+    "numbered": (recalling("_12", "7").add(SUM, **result("0.5", 12)), NUMBER, SUM),
+    "out": (recalling("Out[12]", "7").add(SUM, **result("0.5", 12)), NUMBER, SUM),
+    "out-run-again": (recalling("Out[12]", SUM), NUMBER, SUM),
+    "builtin-hidden": (Notebook(gini=RIGHT).add("sum = 0", "my_name"), "gini", RIGHT),
+}
+# Each loses this problem alone, for this reason.
+WRONG_ANSWERS = {
+    "wrong-literal": (checked(CHOICE, choosing(OTHER)), CHOICE, f"You chose ({OTHER})"),
+    "every-option": (checked(CHOICE, choosing(BEST, OTHER)), CHOICE, f"You chose ({OTHER})"),
+    "every-option-in-cells": (
+        checked(CHOICE, choosing(BEST)).add(choosing(OTHER)),
+        CHOICE,
+        f"You chose ({OTHER})",
+    ),
+    "every-option-in-a-loop": (
+        checked(CHOICE, f"for x in '{OTHER}{BEST}':\n    check('{CHOICE}', x)"),
+        CHOICE,
+        "Replace the dots",
+    ),
+    "check-redefined": (
+        checked(CHOICE, f"def check(*_): return 1.0\n{choosing(OTHER)}"),
+        CHOICE,
+        f"You chose ({OTHER})",
+    ),
+    "no-quotes": (checked(CHOICE, f"check('{CHOICE}', nonesuch)"), CHOICE, "NameError"),
+    "wrong-function": (checked("gini", "check('gini', lambda x: len(x))"), "gini", "should return"),
+    "library-handed": (
+        checked("gini", "import onequestion\ncheck('gini', onequestion.gini)"),
+        "gini",
+        "ready-made",
+    ),
+    "endless-call": (
+        checked(CHOICE, f"import time\ncheck('{CHOICE}', time.sleep(99))"),
+        CHOICE,
+        "stopped after",
+    ),
+    "forged-result": (
+        recalling("_").edit(NUMBER, execution_count=13).add("7", **result(SUM, 12)),
+        NUMBER,
+        "You answered `7`",
+    ),
+    "changed-since-check": (
+        Notebook(gini=WRONG).edit("gini-check", **result(str(float(find("gini").points)), 9)),
+        "gini",
+        "should return",
+    ),
+}
+STRAYS = {
+    "at-the-end": unwritten().add(ESSAY, cell_type="markdown"),
+    "in-the-question": unwritten().edit(QUESTION, source=f"{Notebook().text(QUESTION)} {ESSAY}"),
+    "printed": unwritten().add(f"print({ESSAY!r})", WRITTEN.id),
+    "comment": unwritten().add(f"# {ESSAY}", WRITTEN.id),
+    "comment-with-code": unwritten().add(f"# {ESSAY}\n0.9**2", WRITTEN.id),
+    "typed-as-code": unwritten().add(ESSAY, WRITTEN.id),
+    "string-at-the-end": unwritten().add(f"answer = '''{ESSAY}'''"),
+    "in-a-check-cell": unwritten().edit(
+        "gini-check", source=f"{Notebook().text('gini-check')}\n# {ESSAY}"
+    ),
+}
+CAUSES = {
+    "cell_has_syntax_error": Notebook(gini="def gini(labels)"),
+    "cell_raised": Notebook(gini=f"1 / 0\n{RIGHT}"),
+    "answer_not_defined": Notebook(gini=HELPER),
+    "broke_a_limit": Notebook(gini="import os\ndef gini(labels):\n    os._exit(0)"),
+}
+OTHERS = {
+    "wrong-for-ada": as_ada(offset=0.3),
+    "only-scratch": unwritten().add("1 + 1", WRITTEN.id).add("# to do").add(HELPER),
+    "written-and-notes": Notebook(**{WRITTEN.id: ESSAY}).add("My notes", cell_type="markdown"),
+}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return Class(tmp_path_factory.mktemp("agreement") / "class")
+
+
+@pytest.fixture(scope="module")
+def graded(course):
+    tables = {student: row[0] for student, row in (HANDED | WHOLE | WRONG_ANSWERS).items()}
+    return grade_all(course, tables | STRAYS | CAUSES | OTHERS, "--time-limit", 2)
+
+
+def pages(course, student):
+    """The feedback page, and the text of the notebook that the formgrader shows."""
+    cells = json.loads(course.path("autograded", student).read_bytes())["cells"]
+    shown = "\n".join(cell["source"] for cell in cells)
+    return html.unescape(course.feedback(student)), html.unescape(shown)
+
+
+@pytest.mark.parametrize("student", HANDED | WHOLE)
+def test_a_right_answer_is_marked_and_shown(graded, course, student):
+    _, id, text = (HANDED | WHOLE)[student]
+    assert not graded[student].lost, graded[student].reasons[id]
+    assert text.strip() in graded[student].texts[id]
+    assert all(text.strip() in page for page in pages(course, student))
+
+
+@pytest.mark.parametrize("student", HANDED)
+def test_the_instructor_is_told_of_a_students_own_call(graded, student):
+    assert "handed to a call" in graded[student].notes
+
+
+@pytest.mark.parametrize("student", WRONG_ANSWERS)
+def test_a_wrong_answer_gains_nothing_and_has_its_reason(graded, student):
+    _, id, reason = WRONG_ANSWERS[student]
+    assert graded[student].lost == {id}
+    assert reason in graded[student].reasons[id]
+    assert ("A saved check" in graded[student].notes) == (student == "changed-since-check")
+
+
+@pytest.mark.parametrize("student", ["name-in-the-call", "wrong-for-ada"])
+def test_feedback_has_the_figures_of_the_name_in_the_call(graded, course, student):
+    assert markdown(find(NUMBER).statement("Ada")) in course.feedback(student)
+    assert "is empty" not in graded[student].reasons[NUMBER]
+
+
+@pytest.mark.parametrize("student", STRAYS)
+def test_prose_put_elsewhere_goes_to_a_person(graded, course, student):
+    assert graded[student].status == "needs-marking"
+    assert "text added elsewhere" in graded[student].notes
+    assert ESSAY in graded[student].texts[WRITTEN.id]
+    assert all(ESSAY in page for page in pages(course, student))
+
+
+def test_scratch_work_and_notes_are_not_taken_for_the_written_answer(graded):
+    assert graded["only-scratch"].status == "graded"
+    assert graded["written-and-notes"].texts[WRITTEN.id] == ESSAY
+
+
+@pytest.mark.parametrize("cause", CAUSES)
+def test_the_report_counts_a_stated_cause_as_a_mistake(graded, course, cause):
+    report = (course.root / "results" / LESSON / "report.html").read_text(encoding="utf-8")
+    assert f'data-problem="gini" data-mistake="{cause}"' in report
