@@ -5,15 +5,17 @@ import dis
 import functools
 import io
 import sys
-import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from time import monotonic
 from types import FrameType
 from typing import Any
 
 STEPS = 1_000_000  # lines of student code a call; counted, so a slow machine changes nothing
-CPU_SECONDS = 3.0  # for loops whose every line is a slow library call
+# Loops that sleep or make slow library calls run out of time instead. It is counted in whole
+# seconds that a new line finds gone, so one long pause, such as a first import, counts as one.
+SECONDS = 6
 KEPT_OUTPUT = 200
 # `while True: pass` compiles to this, which never reaches a new line.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
@@ -54,7 +56,8 @@ class _Watch:
 
     def __init__(self, limit: int, called: set[tuple[str, str]]) -> None:
         self.limit, self.called = limit, called
-        self.steps, self.deadline = 0, 0.0
+        self.steps, self.seconds_left = 0, SECONDS * max(1, limit // STEPS)
+        self.next_second = monotonic() + 1
         self.active, self.stopped, self.importing = True, False, False
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
@@ -69,17 +72,17 @@ class _Watch:
         return self.on_import if self.importing else None
 
     def on_import(self, frame: FrameType, event: str, arg: object) -> Any:
-        """A first import can take seconds, and none of that is the student's doing."""
+        """What a module runs as it is imported is not the student's doing."""
         if event == "return":
-            self.importing, self.deadline = False, 0.0
+            self.importing = False
         return self.on_import
 
     def on_line(self, frame: FrameType, event: str, arg: object) -> Any:
         self.steps += 1
-        if self.steps % 128 == 0:
-            self.deadline = self.deadline or time.thread_time() + CPU_SECONDS
-            self.stopped |= self.steps > self.limit or time.thread_time() > self.deadline
-        if self.stopped and event in ("line", "opcode"):
+        if monotonic() > self.next_second:
+            self.seconds_left, self.next_second = self.seconds_left - 1, monotonic() + 1
+        if (self.steps > self.limit or self.seconds_left <= 0) and event in ("line", "opcode"):
+            self.stopped = True
             raise EndlessLoop(_Tripwire(self))
         return self.on_line
 

@@ -91,7 +91,7 @@ def test_demonstrations_wait_for_the_students_functions(name, body, monkeypatch,
     ("body", "said"), [("return 1 / 0", "ZeroDivisionError"), ("while True: x = 1", "too long")]
 )
 def test_an_experiment_that_fails_says_so(body, said, monkeypatch, capsys):
-    monkeypatch.setattr(guard, "CPU_SECONDS", 0.05)
+    monkeypatch.setattr(guard, "SECONDS", 1)
     names = {"__name__": "__main__"}
     run(f"def experiment():\n    {body}", names)
     try_out(names["experiment"], needs=[])

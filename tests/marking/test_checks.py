@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from answering import define, problems
-from onequestion import check, hint, mark, problem
+from onequestion import check, guard, hint, mark, problem
 from onequestion.exercises import find
 from onequestion.marking.problems import Problem
 
@@ -89,6 +89,12 @@ def test_an_endless_loop_ends_with_its_input_named(lines, monkeypatch):
     assert verdicts[0].mistakes == ("endless_loop",)
     assert verdicts[0].reason.startswith("`gini([")
     assert mark("gini", define("gini", COUNTING)).passed and sys.gettrace() is tracing
+
+
+def test_a_loop_that_sleeps_is_ended_by_the_clock(monkeypatch):
+    monkeypatch.setattr(guard, "SECONDS", 1)
+    answer = gini_with("import time", "while True: time.sleep(0.05)")
+    assert mark("gini", answer).mistakes == ("endless_loop",)
 
 
 @pytest.mark.parametrize(
