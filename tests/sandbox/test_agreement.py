@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 
 import pytest
 
@@ -17,6 +18,13 @@ BEST = find(CHOICE).right
 OTHER = next(letter for letter in find(CHOICE).options if letter != BEST)
 SUM = Notebook().text(NUMBER).rpartition("=")[2].strip()
 ESSAY = "Squares weigh the large shares most."
+LAST = NUMBERS[-1]
+DEMONSTRATION, VARIABLE = next(
+    (cell, match[1])
+    for cell in Notebook().cells
+    if cell["cell_type"] == "code" and not cell["metadata"]
+    if (match := re.search(r"^(\w+) = ", "".join(cell["source"]), re.MULTILINE))
+)
 QUESTION = Notebook().cells[Notebook().cells.index(Notebook()[WRITTEN.id]) - 1]["id"]
 
 
@@ -46,6 +54,15 @@ def as_ada(offset=0):
     for id in NUMBERS:
         work.edit(id, source=f"{id} = {find(id).solution('Ada') + offset}")
         work.edit(f"{id}-check", source=f"check('{id}', {id}, 'Ada')")
+    return work
+
+
+def skipping_a_demonstration():
+    """Everything is run in order, but for a cell that would have overwritten their variable."""
+    work = Notebook(**{LAST: f"{LAST} = {VARIABLE}"})
+    work.add(f"{VARIABLE} = {Notebook().text(LAST).rpartition('=')[2]}", "my_name")
+    for count, cell in enumerate(work.cells, 1):
+        cell["execution_count"] = None if cell["id"] == DEMONSTRATION["id"] else count
     return work
 
 
@@ -108,6 +125,22 @@ WHOLE = {
     "numbered": (recalling("_12", "7").add(SUM, **result("0.5", 12)), NUMBER, SUM),
     "out": (recalling("Out[12]", "7").add(SUM, **result("0.5", 12)), NUMBER, SUM),
     "out-run-again": (recalling("Out[12]", SUM), NUMBER, SUM),
+    "underscore-run-again": (
+        recalling("_").edit(NUMBER, execution_count=13).add(SUM, "my_name", **result("0.5", 20)),
+        NUMBER,
+        SUM,
+    ),
+    "built-in-the-check": (
+        checked(CHOICE, f"d = []\ndef fill(): d.append('{BEST}')\nfill()\n{CHOICE} = d[0]"),
+        CHOICE,
+        "fill()",
+    ),
+    "variable-called-problem": (
+        Notebook(**{CHOICE: f"problem = []\nproblem.append('{BEST}')\n{CHOICE} = problem[0]"}),
+        CHOICE,
+        "append",
+    ),
+    "demonstration-skipped": (skipping_a_demonstration(), LAST, VARIABLE),
     "builtin-hidden": (Notebook(gini=RIGHT).add("sum = 0", "my_name"), "gini", RIGHT),
 }
 # Each loses this problem alone, for this reason.

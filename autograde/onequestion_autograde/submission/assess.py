@@ -14,9 +14,10 @@ from onequestion.marking.verdict import Finding, State, Verdict, failure
 
 from ..sandbox.job import Job, Probe, Report, Run, Step
 from ..sandbox.runner import Runner
+from .attempts import own_calls, second_chances, top_to_bottom
 from .choosing import choose, recognise
 from .faults import LIMIT, RAISED, SYNTAX, UNDEFINED
-from .plan import Line, Look, Plan, own_calls, second_chances, top_to_bottom
+from .plan import Line, Look, Plan
 from .reading import cells_of, companions, files_in, storable
 from .repair import Placed, Repair
 from .statements import quote
@@ -235,9 +236,13 @@ def _own_cells(look: Look, repair: Repair) -> list[Placed]:
 
 def _was_told(id: str, repair: Repair) -> bool:
     """Whether a check's saved output says that the answer was right. Anyone can forge that."""
+    own = repair.cells_in(repair.template.checks[id]) if id in repair.template.checks else []
     full = repr(float(repair.template.problems[id].points))
-    told = (placed for placed in repair.cells if placed.cell.result == full)
-    return any(call.problem == id for placed in told for call in repair.parsed(placed).calls[-1:])
+    for placed in (placed for placed in repair.cells if placed.cell.result == full):
+        calls = repair.parsed(placed).calls
+        if calls[-1].problem == id if calls else placed in own:
+            return True
+    return False
 
 
 def _with_source(judged: _Judged) -> Verdict:

@@ -56,7 +56,9 @@ def _meant(repair: Repair, placed: Placed, number: int, back: int) -> Placed | N
         if earlier.cell.result:
             results.append(earlier)
     if len(results) < back:
-        results = [p for p in reversed(above) if _has_result(repair, p)]
+        # A gap in the counts means that a cell was run again, most likely one of the student's.
+        likely = (p for p in reversed(above) if p.edited or not placed.cell.count)
+        results = [p for p in likely if _has_result(repair, p)]
     return results[back - 1] if len(results) >= back else None
 
 

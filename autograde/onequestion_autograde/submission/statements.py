@@ -18,7 +18,8 @@ STATEMENTS = 5000
 MAGIC_WORK = 10**6  # IPython reads the whole cell again for each magic in it
 
 # Calls that only show something. Running them would cost time and change no mark.
-DISPLAYS = {"check", "hint", "problem", "widgets", "plots", "plt"}
+DISPLAYS = {"check", "hint", "problem"}
+PICTURES = {"widgets", "plots", "plt"}
 DEFINING_MAGICS = {"run", "writefile", "file", "pylab"}
 _WRAPPING_MAGIC = re.compile(
     r"\A(\s*)%%(?:time|capture|prun)\b.*|^([ \t]*+(?:[\w, ]++= *+)?)%time +", re.MULTILINE
@@ -139,7 +140,7 @@ def _only_shows(node: ast.stmt) -> bool:
     if _base(call) == "get_ipython":
         first = call.args[0] if call.args else None
         return not (isinstance(first, ast.Constant) and first.value in DEFINING_MAGICS)
-    return _base(call) in DISPLAYS
+    return _base(call) in (DISPLAYS if isinstance(call.func, ast.Name) else PICTURES)
 
 
 def _base(node: ast.AST) -> str:
