@@ -16,9 +16,10 @@ def with_history(repair: Repair) -> dict[Placed, tuple[Statement, ...]]:
     """Each code cell's statements, with those that keep a cell's result and that recall it."""
     preludes: dict[Placed, str] = {}
     kept: dict[Placed, str] = {}
-    for placed, name, source in islice(_recalls(repair), MOST_RECALLS):
-        kept.setdefault(source, f"_result_{len(kept)}")
-        preludes[placed] = preludes.get(placed, "Out = {}") + f"\n{name} = {kept[source]}"
+    for placed, name, number in islice(_recalls(repair), MOST_RECALLS):
+        if source := _meant(repair, placed, number, back=1 if number else len(name)):
+            kept.setdefault(source, f"_result_{len(kept)}")
+            preludes[placed] = preludes.get(placed, "Out = {}") + f"\n{name} = {kept[source]}"
     code = (placed for placed in repair.cells if placed.cell.kind == "code")
     statements = {placed: repair.parsed(placed, kept.get(placed, "")).statements for placed in code}
     for placed, prelude in preludes.items():
@@ -27,8 +28,8 @@ def with_history(repair: Repair) -> dict[Placed, tuple[Statement, ...]]:
     return statements
 
 
-def _recalls(repair: Repair) -> Iterator[tuple[Placed, str, Placed]]:
-    """A cell, a name for a result that it uses, and the cell that gave that result."""
+def _recalls(repair: Repair) -> Iterator[tuple[Placed, str, int]]:
+    """A cell, a name for a result that it uses, and the execution count in that name, or 0."""
     own: set[str] = set()  # IPython leaves alone a `_` that the student has bound
     for placed in repair.edited_code:
         parsed = repair.parsed(placed)
@@ -36,11 +37,10 @@ def _recalls(repair: Repair) -> Iterator[tuple[Placed, str, Placed]]:
         found = {m[0]: m[1] or m[2] for m in _RECALL.finditer(placed.cell.source)}
         used = {name for statement in parsed.statements for name in statement.uses}
         used.update(w for call in parsed.calls for w in re.findall(r"\w+", call.answer))
-        for name, number in islice(found.items(), MOST_RECALLS):
-            if name.partition("[")[0] in used - own:
-                source = _meant(repair, placed, int(number or 0), 1 if number else len(name))
-                if source:
-                    yield placed, name, source
+        used -= own
+        for name, number in found.items():
+            if name.partition("[")[0] in used:
+                yield placed, name, int(number or 0)
 
 
 def _meant(repair: Repair, placed: Placed, number: int, back: int) -> Placed | None:
