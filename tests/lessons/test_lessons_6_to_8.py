@@ -11,7 +11,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from onequestion import DecisionTree, best_question, guard, plain, widgets
+from onequestion import DecisionTree, best_question, plain, widgets
 from onequestion.exercises import lessons
 from onequestion.experiments import try_out
 from onequestion.marking.problems import Exercise
@@ -91,7 +91,7 @@ def test_demonstrations_wait_for_the_students_functions(name, body, monkeypatch,
     ("body", "said"), [("return 1 / 0", "ZeroDivisionError"), ("while True: x = 1", "too long")]
 )
 def test_an_experiment_that_fails_says_so(body, said, monkeypatch, capsys):
-    monkeypatch.setattr(guard, "SECONDS", 1)
+    monkeypatch.setattr("onequestion.experiments.STEPS", 1000)
     names = {"__name__": "__main__"}
     run(f"def experiment():\n    {body}", names)
     try_out(names["experiment"], needs=[])
