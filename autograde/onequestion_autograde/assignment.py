@@ -140,7 +140,13 @@ class Assignment:
         _replace(self.autograded(student), json.dumps(notebook).encode())
         self.copy_exchange_files(student, "autograded")
         return Marking(
-            basis, Status.GRADED, outcome.notes, outcome.seed_name, outcome.texts, outcome.verdicts
+            basis,
+            Status.GRADED,
+            outcome.notes,
+            outcome.seed_name,
+            outcome.texts,
+            outcome.verdicts,
+            outcome.names,
         )
 
     def _timestamp(self, student: str) -> tuple[datetime | None, list[str]]:
@@ -175,7 +181,8 @@ class Assignment:
                 )
             text, verdict = marking.texts.get(name, ""), marking.verdicts.get(name)
             comment = entry.comments.get(name, "")
-            answers.append(Answer(name, text, verdict, points, self.book.points[name], comment))
+            most, seed = self.book.points[name], marking.names.get(name, "")
+            answers.append(Answer(name, text, verdict, points, most, comment, seed))
         score = sum(answer.points or 0.0 for answer in answers)
         late = max(0.0, (timestamp - entry.due).total_seconds()) if timestamp and entry.due else 0.0
         penalty = self.settings.late_penalty(student, score, late) if late else 0.0

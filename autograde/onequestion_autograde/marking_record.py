@@ -40,6 +40,7 @@ class Marking:
     seed_name: str = ""
     texts: Mapping[str, str] = field(default_factory=dict)
     verdicts: Mapping[str, Verdict] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)  # where not `seed_name`
 
     @property
     def readable(self) -> bool:
@@ -78,8 +79,8 @@ class Marking:
             for problem, verdict in fields["verdicts"].items()
         }
         basis, status = Basis(**fields["basis"]), Status(fields["status"])
-        notes = tuple(fields["notes"])
-        return cls(basis, status, notes, fields["seed_name"], fields["texts"], verdicts)
+        notes, names = tuple(fields["notes"]), fields.get("names", {})
+        return cls(basis, status, notes, fields["seed_name"], fields["texts"], verdicts, names)
 
 
 def work_digest(folder: Path) -> str:

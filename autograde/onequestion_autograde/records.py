@@ -23,6 +23,7 @@ class Answer:
     points: float | None  # None while it awaits a person
     max_points: float
     comment: str = ""
+    seed_name: str = ""  # if its figures come from another name than the notebook's
 
 
 @dataclass(frozen=True)

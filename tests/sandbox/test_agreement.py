@@ -204,6 +204,7 @@ CAUSES = {
     "broke_a_limit": Notebook(gini="import os\ndef gini(labels):\n    os._exit(0)"),
 }
 OTHERS = {
+    "two-names": checked(LAST, f"check('{LAST}', {find(LAST).solution('Ada')}, 'Ada')"),
     "wrong-for-ada": as_ada(offset=0.3),
     "only-scratch": unwritten().add("1 + 1", WRITTEN.id).add("# to do").add(HELPER),
     "written-and-notes": Notebook(**{WRITTEN.id: ESSAY}).add("My notes", cell_type="markdown"),
@@ -253,6 +254,13 @@ def test_a_wrong_answer_gains_nothing_and_has_its_reason(graded, student):
 def test_feedback_has_the_figures_of_the_name_in_the_call(graded, course, student):
     assert markdown(find(NUMBER).statement("Ada")) in course.feedback(student)
     assert "is empty" not in graded[student].reasons[NUMBER]
+
+
+def test_each_number_is_shown_with_the_figures_that_it_was_marked_for(graded, course):
+    result = graded["two-names"]
+    assert not result.lost and result.seed_name != "ada"
+    for id, name in (NUMBER, result.seed_name), (LAST, "Ada"):
+        assert markdown(find(id).statement(name)) in course.feedback("two-names")
 
 
 @pytest.mark.parametrize("student", STRAYS)

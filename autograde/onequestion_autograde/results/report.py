@@ -73,7 +73,7 @@ class Report:
         self.automatic.append(sum(answer.points or 0 for answer in automatic))
         self.automatic_most = sum(answer.max_points for answer in automatic)
         for answer in result.answers:
-            self._add_answer(answer, person, result.seed_name)
+            self._add_answer(answer, person, answer.seed_name or result.seed_name)
 
     def _add_answer(self, answer: Answer, person: Person, name: str) -> None:
         fared = outcome(answer)

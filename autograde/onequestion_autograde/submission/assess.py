@@ -38,6 +38,7 @@ class Marked:
     texts: dict[str, str]  # for every problem; empty for an untouched answer
     seed_name: str
     notes: tuple[str, ...]  # for the instructor: what was repaired, doubted or refused
+    names: dict[str, str]  # for each worked number that was not marked for `seed_name`
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,9 @@ class Assessor:
         best = self._best_verdicts(repair, files)
 
         problems = self._template.problems
-        numbers = [j.name for id, j in best.items() if isinstance(problems[id], Number) and j.found]
-        names = list(dict.fromkeys(filter(None, map(seed_name, numbers))))
+        found = {id: seed_name(judged.name) for id, judged in best.items() if judged.found}
+        numbers = {id: name for id, name in found.items() if isinstance(problems[id], Number)}
+        names = list(dict.fromkeys(filter(None, numbers.values())))
         if len(names) > 1:
             repair.note("my_name changes part of the way down, and so do the numbers", names)
         handed = [id for id, judged in best.items() if judged.look.call]
@@ -99,6 +101,7 @@ class Assessor:
             texts,
             next(iter(names), ""),
             tuple(dict.fromkeys(map(storable, repair.notes)))[:20],
+            {id: name for id, name in numbers.items() if name and name != names[0]},
         )
 
     def _best_verdicts(self, repair: Repair, files: dict[str, bytes]) -> dict[str, _Judged]:
