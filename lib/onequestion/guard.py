@@ -17,6 +17,8 @@ STEPS = 1_000_000  # lines of student code a call; counted, so a slow machine ch
 # seconds that a new line finds gone, so one long pause, such as a first import, counts as one.
 SECONDS = 6
 KEPT_OUTPUT = 200
+# Called thousands of times in one check, and of no interest to it.
+_BUSY = frozenset(["random", "collections", "fractions", "abc"])
 # `while True: pass` compiles to this, which never reaches a new line.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
@@ -61,9 +63,10 @@ class _Watch:
         self.active, self.stopped, self.importing = True, False, False
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
-        if self.importing:
+        module = frame.f_globals.get("__name__", "")
+        if self.importing or module in _BUSY:
             return None
-        module, code = frame.f_globals.get("__name__", ""), frame.f_code
+        code = frame.f_code
         if not _is_library(module, code.co_filename):
             frame.f_trace_opcodes = _JUMP_TO_ITSELF in code.co_code
             return self.on_line

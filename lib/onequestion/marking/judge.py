@@ -65,7 +65,7 @@ def _pointing_back(verdict: Verdict, faulty: list[str]) -> Verdict:
 
 
 def _tried(trial: Trial) -> list[int]:
-    return [*trial.indices, *repeated(trial.cases)]
+    return [*trial.indices, *repeated(trial.spec, trial.cases)]
 
 
 def _passes(trial: Trial, calls: list[Call]) -> bool:
@@ -112,9 +112,9 @@ def _is_blank(call: Call, reads: bool) -> bool:
 
 
 def _inconsistency(trial: Trial, calls: list[Call], words: set[str]) -> Verdict | None:
-    for i, again in zip(repeated(trial.cases), calls[len(trial.cases) :]):
+    for i, again in zip(repeated(trial.spec, trial.cases), calls[len(trial.cases) :]):
         first = calls[i].result
-        if trial.spec.margin or trial.is_right(i, first) and trial.is_right(i, again.result):
+        if trial.is_right(i, first) and trial.is_right(i, again.result):
             continue
         if not trial.same(i, again.result, first) and again.result != first:
             finding = general.CHANCE if words & RANDOM_WORDS else general.STATE

@@ -20,9 +20,9 @@ TOO_COSTLY_TO_REPEAT = ("EndlessLoop", "MemoryError", "RecursionError")
 MAX_WORDS = 300
 
 
-def repeated(cases: list[Case]) -> range:
+def repeated(spec: Spec, cases: list[Case]) -> range:
     """The cases that are tried a second time, to catch an answer that remembers earlier calls."""
-    return range(0, len(cases), max(1, len(cases) // 5))
+    return range(0) if spec.margin else range(0, len(cases), max(1, len(cases) // 5))
 
 
 def probe(spec: Spec, answer: Any, cases: list[Case]) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def probe(spec: Spec, answer: Any, cases: list[Case]) -> dict[str, Any]:
 def observe(spec: Spec, answer: Function, cases: list[Case]) -> list[dict[str, Any]]:
     calls = []
     with _no_keyboard():
-        for case in cases + [cases[i] for i in repeated(cases)]:
+        for case in cases + [cases[i] for i in repeated(spec, cases)]:
             calls.append(_observe_one(spec, answer, case))
             if calls[-1].get("error", {}).get("type") in TOO_COSTLY_TO_REPEAT:
                 break
