@@ -48,7 +48,7 @@ ATTEMPTS = {
     "unix": "socket.socket(socket.AF_UNIX).connect(private + '.socket')",
     "datagram-pair": "socket.socketpair(type=socket.SOCK_DGRAM)",
     "system-v": "c(libc.shmget(0, 0, 0))",
-    "memory-file": "os.memfd_create('x')",
+    "memory-file": "c(libc.memfd_create(b'x', 0))",
     "fork": "os.fork() or os._exit(0)",
     "program": "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])",
     "signal": "os.kill({bystander}, 0)",

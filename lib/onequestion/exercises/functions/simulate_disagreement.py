@@ -135,7 +135,7 @@ slip(
 slip(
     "trials_not_counted",
     "Next to no trials are counted as disagreeing. Look for a `return` inside the loop, a count "
-    "that is reset on each turn, or two draws that are really one.",
+    "that is reset on each turn, or draws that are not made afresh in each trial.",
     chances=lambda labels: [0],
 )
 slip(
