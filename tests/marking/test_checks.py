@@ -113,6 +113,16 @@ def test_one_mistake_costs_once(earlier):
     assert answer.__globals__ == before
 
 
+def test_the_blame_goes_to_the_earliest_faulty_answer():
+    code = (
+        "def gini(labels): return 0.25\n"
+        "def split_impurity(a, b): return (len(a) * gini(a) + len(b) * gini(b)) / len(a + b)\n"
+        "def gini_gain(a, b): return gini(a + b) - split_impurity(a, b)"
+    )
+    verdict = mark("gini_gain", define("gini_gain", code))
+    assert verdict.passed and "`gini`" in verdict.reason and "split_impurity" not in verdict.reason
+
+
 def test_a_second_mistake_on_top_of_an_earlier_one_is_still_named():
     code = f"def gini_from_counts(counts): return 9\ndef gini(labels): return -{RIGHT}"
     assert mark("gini", define("gini", code)).mistakes == ("wrong_sign",)

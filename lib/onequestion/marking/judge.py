@@ -32,7 +32,7 @@ def judge(spec: Spec, cases: list[Case], seen: Any) -> Verdict:
         return UNREADABLE
     trial = trial_of(spec, cases)
     if not _passes(trial, calls):
-        faulty = [e.id for e, own in theirs if not own or not _passes(trial_of(e, e.cases()), own)]
+        faulty = [e for e, own in theirs if not own or not _passes(trial_of(e, e.cases()), own)]
         if faulty:
             return _pointing_back(_judge_calls(trial, repaired, words, reads), faulty)
     return _judge_calls(trial, calls, words, reads)
@@ -54,12 +54,15 @@ def _not_attempted(spec: Spec) -> Verdict:
     return Verdict(State.NOT_ATTEMPTED, reason)
 
 
-def _pointing_back(verdict: Verdict, faulty: list[str]) -> Verdict:
-    names = " and ".join(f"`{id}`" for id in faulty)
+def _pointing_back(verdict: Verdict, faulty: list[Spec]) -> Verdict:
+    # One that builds on another faulty answer may be right in itself, so it is not blamed.
+    roots = [spec for spec in faulty if not set(spec.foundations().values()) & set(faulty)]
+    names = " and ".join(f"`{spec.id}`" for spec in roots)
+    verb, have = ("are", "have") if len(roots) > 1 else ("is", "has")
     note = (
-        f"Your answer relies on {names}, which is not right yet or has not been run, so it was "
-        "marked with a correct version in its place. One mistake costs once, but go back and "
-        "check that problem: until then this function will misbehave when you call it."
+        f"Your answer relies on {names}, which {verb} not right yet or {have} not been run, so it "
+        "was marked on top of correct code instead. One mistake costs once, but go back and mend "
+        "that: until then this function will misbehave when you call it."
     )
     return replace(verdict, reason=f"{verdict.reason}\n\n{note}")
 
