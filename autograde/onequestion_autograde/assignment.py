@@ -15,6 +15,7 @@ from onequestion.exercises import lessons
 
 from .autograded import for_formgrader
 from .classroom import Classroom
+from .drafts import replacing
 from .errors import UsageError
 from .gradebook import Entry, LessonBook
 from .marker import Marked, Marker, Unreadable
@@ -209,6 +210,5 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
 def _replace(path: Path, content: bytes) -> None:
     """Write a file whole or not at all, even over one that nbgrader made read-only."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_bytes(content)

@@ -7,6 +7,7 @@ import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from onequestion_autograde.drafts import replacing
 from onequestion_autograde.errors import UsageError
 
 FORMAT = 1
@@ -41,9 +42,10 @@ class Originals:
 
     def save(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self.ledger_path.with_suffix(".part")
-        draft.write_text(json.dumps({"format": FORMAT, "ledger": asdict(self.ledger)}, indent=1))
-        draft.replace(self.ledger_path)
+        with replacing(self.ledger_path) as draft:
+            draft.write_text(
+                json.dumps({"format": FORMAT, "ledger": asdict(self.ledger)}, indent=1)
+            )
 
     def keep(self, path: Path, kind: str, suffix: str) -> str:
         """Copy a file in, named by its contents so that it is kept once."""
@@ -52,8 +54,8 @@ class Originals:
         target = self.folder / f"{kind}-{digest}{suffix}"
         if not target.exists():
             self.folder.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target.with_suffix(".part"))
-            target.with_suffix(".part").replace(target)
+            with replacing(target) as draft:
+                shutil.copyfile(path, draft)
         return target.name
 
     def retire(self, submission: Path) -> None:

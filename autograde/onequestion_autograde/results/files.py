@@ -1,4 +1,4 @@
-"""Writing files that are whole or absent, and tables in which text stays text."""
+"""Writing tables in which text stays text."""
 
 import csv
 import re
@@ -6,18 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from onequestion_autograde.drafts import replacing
+
 FORMULA = re.compile(r"\s*[=+@]|\s*-(?!\d*\.?\d*$)|[\t\r]")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is complete."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def as_text(cell: str) -> str:
