@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections import Counter
 from typing import Any
 
 from onequestion import impurity, working
@@ -13,10 +12,6 @@ from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Nu
 from onequestion.marking.spec import law
 
 KINDS = [kind for kind in shared.GROUP_KINDS if kind is not shared.EMPTY]
-
-
-def _labels(counts: tuple[int, ...]) -> shared.Labels:
-    return list(Counter(dict(enumerate(counts))).elements())
 
 
 def _group(a: int, b: int, c: int) -> str:
@@ -33,7 +28,7 @@ error_by_hand = Number(
         "your error rate?"
     ),
     value=lambda *counts: 1 - max(counts) / sum(counts),
-    working=lambda *counts: working.majority_error(_labels(counts)),
+    working=lambda *counts: working.majority_error(shared.labels_from(counts)),
     hints=["Which class is the commonest? You are wrong about every loan in the other two."],
 )
 
@@ -219,7 +214,7 @@ explain_error = Written(
 
 
 def _bits(*counts: int) -> float:
-    return impurity.entropy(_labels(counts))
+    return impurity.entropy(shared.labels_from(counts))
 
 
 entropy_by_hand = Number(
@@ -229,7 +224,7 @@ entropy_by_hand = Number(
     variants=lambda: itertools.product(range(4, 20), range(2, 9), range(1, 6)),
     asks=lambda *counts: f"{_group(*counts)} What is the entropy of the group, in bits?",
     value=_bits,
-    working=lambda *counts: working.entropy(_labels(counts)),
+    working=lambda *counts: working.entropy(shared.labels_from(counts)),
     hints=[
         "A class with share `p` has a surprise of `math.log2(1 / p)`. Work out all three.",
         "Multiply each surprise by its own share, and add the three products.",

@@ -7,8 +7,7 @@ from typing import Any
 
 from onequestion import impurity
 from onequestion.marking.spec import Kind, Spec, law
-
-Labels = list[Any]
+from onequestion.plain import Labels
 
 # Some labels are false, negative or too large for Python to share, and some sort oddly.
 ALPHABETS: list[Labels] = [
@@ -135,7 +134,7 @@ def pure_is_zero(result: float, labels: Labels, *_: Any) -> bool:
     return len(set(labels)) != 1 or abs(result) < 1e-7
 
 
-def _expand(counts: Sequence[int]) -> Labels:
+def labels_from(counts: Sequence[int]) -> Labels:
     return [label for label, count in enumerate(counts) for _ in range(count)]
 
 
@@ -155,7 +154,7 @@ def other_measures(exercise: Spec, own: str, *, from_counts: bool = False) -> No
         if id != own:
 
             def instead(group: Labels, measure: Callable[[Labels], float] = measure) -> float:
-                labels = _expand(group) if from_counts else group
+                labels = labels_from(group) if from_counts else group
                 return measure(labels) if labels else 0.0
 
             instead.__name__ = f"{id}_instead"

@@ -31,7 +31,7 @@ def judge(spec: Spec, cases: list[Case], seen: Any) -> Verdict:
     except MALFORMED:
         return UNREADABLE
     trial = trial_of(spec, cases)
-    if not _passes(trial, calls):
+    if theirs and not _passes(trial, calls):
         faulty = [e for e, own in theirs if not own or not _passes(trial_of(e, e.cases()), own)]
         if faulty:
             return _pointing_back(_judge_calls(trial, repaired, words, reads), faulty)

@@ -64,8 +64,12 @@ def _encode(value: Any, seen: Iterator[int], depth: int) -> Any:
 
 def decode(data: Any, depth: int = 0) -> Any:
     """The inverse of `encode`. Raises ValueError or TypeError on anything it did not write."""
-    if data is None or isinstance(data, int | float | str):
-        return _encode(data, itertools.count(), 0) if isinstance(data, str) else _number(data)
+    if isinstance(data, str):
+        return data[:MAX_TEXT]
+    if isinstance(data, int) and abs(data) >= 2**53:
+        return float(data)
+    if data is None or isinstance(data, int | float):
+        return data
     if not isinstance(data, dict) or depth > MAX_DEPTH:
         raise ValueError("not an encoded value")
     ((kind, content),) = data.items()
@@ -77,10 +81,6 @@ def decode(data: Any, depth: int = 0) -> Any:
         raise ValueError("not an encoded value")
     makers = {"dict": dict, "set": Unordered, "tuple": tuple, "list": list, "column": Column}
     return makers[kind](decode(member, depth + 1) for member in content)
-
-
-def _number(data: float | None) -> float | None:
-    return float(data) if isinstance(data, int) and abs(data) >= 2**53 else data
 
 
 def plain(value: Any) -> Any:
