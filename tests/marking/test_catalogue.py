@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 from collections import Counter
 from pathlib import Path
 
@@ -93,6 +94,20 @@ def test_synthetic_answers(id, entry):
         assert verdict.passed, verdict.reason
         for seed in ("one", "two"):
             assert graded(find(id), answer, seed).passed
+
+
+@pytest.mark.parametrize(
+    ("id", "entry"),
+    [(id, entry) for id, entry in stored_answers() if find(id).margin],
+    ids=lambda x: x if isinstance(x, str) else "",
+)
+def test_luck_changes_neither_the_score_nor_the_reason(id, entry):
+    answer, outcomes = define(id, entry["code"]), set()
+    for seed in range(12):
+        random.seed(seed)
+        verdict = mark(id, answer)
+        outcomes.add((verdict.score, verdict.mistakes))
+    assert len(outcomes) == 1
 
 
 @each(Number)

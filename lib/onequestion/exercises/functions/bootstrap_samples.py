@@ -50,6 +50,8 @@ def traits(samples: Any, n: int, count: int) -> list[str]:
         return found
     if len(set(map(tuple, samples))) == 1:
         return [*found, "all the same"]
+    if max(drawn) > n:  # among so many positions, the ends and the repeats are down to luck
+        return [*found, "up to count" if count / 2 < max(drawn) <= count else "beyond the table"]
     return [*found, f"from {min(drawn)} to {max(drawn)}", _flaw(samples, drawn)]
 
 
