@@ -148,6 +148,7 @@ class Assignment:
             outcome.texts,
             outcome.verdicts,
             outcome.names,
+            outcome.held,
         )
 
     def _timestamp(self, student: str) -> tuple[datetime | None, list[str]]:

@@ -41,6 +41,7 @@ class Marking:
     texts: Mapping[str, str] = field(default_factory=dict)
     verdicts: Mapping[str, Verdict] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)  # where not `seed_name`
+    held: tuple[str, ...] = ()  # the problems whose verdict a person must confirm or overrule
 
     @property
     def readable(self) -> bool:
@@ -49,7 +50,7 @@ class Marking:
     def share(self, problem: str) -> float | None:
         """The share of a problem's points that is earned, or None if a person must decide."""
         if problem in self.verdicts:
-            return self.verdicts[problem].score
+            return None if problem in self.held else self.verdicts[problem].score
         return 0.0 if self.readable and not self.texts.get(problem) else None
 
     def changed_since(self, earlier: "Marking | None") -> set[str]:
@@ -78,9 +79,9 @@ class Marking:
             )
             for problem, verdict in fields["verdicts"].items()
         }
-        basis, status = Basis(**fields["basis"]), Status(fields["status"])
-        notes, names = tuple(fields["notes"]), fields.get("names", {})
-        return cls(basis, status, notes, fields["seed_name"], fields["texts"], verdicts, names)
+        fields.update(basis=Basis(**fields["basis"]), status=Status(fields["status"]))
+        fields.update(notes=tuple(fields["notes"]), held=tuple(fields["held"]), verdicts=verdicts)
+        return cls(**fields)
 
 
 def work_digest(folder: Path) -> str:

@@ -27,6 +27,7 @@ def mark(id: str, answer: Any, name: str = "") -> Verdict:
 class Checked(Verdict):
     """A verdict as a cell's value: people see its HTML, and nbgrader scores its `repr`."""
 
+    id: str = ""
     points: float = 0.0
     footnote: str = ""
 
@@ -38,7 +39,9 @@ class Checked(Verdict):
 
     def _repr_html_(self) -> str:
         reason = f"{self.reason}\n\n{self.footnote}".strip()
-        return render.verdict_html(Verdict(self.state, reason), self.points)
+        shown = render.verdict_html(Verdict(self.state, reason), self.points)
+        # Saved with the notebook, so that grading can tell when it fails to repeat a pass.
+        return f'<div data-passed="{self.id}">{shown}</div>' if self.passed else shown
 
 
 class NotPassed(Exception):
@@ -59,7 +62,7 @@ def check(id: str, answer: Any, name: str = "") -> Verdict:
     if not execution:
         notes.append(progress.record(id, verdict) or "")
     checked = Checked(
-        verdict.state, verdict.reason, verdict.findings, problem.points, " ".join(notes)
+        verdict.state, verdict.reason, verdict.findings, id, problem.points, " ".join(notes)
     )
     if execution == "validate" and not verdict.passed:
         raise NotPassed(str(checked))

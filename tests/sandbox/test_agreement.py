@@ -6,11 +6,13 @@ import re
 
 import pytest
 
-from notebooks import HELPER, RIGHT, WRONG, Notebook, grade_all
+from notebooks import HELPER, POINTS, RIGHT, USES_HELPER, WRONG, Notebook, grade_all
+from onequestion.checks import Checked
 from onequestion.exercises import find
 from onequestion.marking.problems import Number
+from onequestion.marking.verdict import State
 from onequestion_autograde.results.pages import markdown
-from teaching import LESSON, PROBLEMS, WRITTEN, Class
+from teaching import LESSON, PROBLEMS, WRITTEN, Class, standing
 
 CHOICE, NUMBER = "least_mixed", "basket_impurity"
 NUMBERS = [problem.id for problem in PROBLEMS if isinstance(problem, Number)]
@@ -18,6 +20,11 @@ BEST = find(CHOICE).right
 OTHER = next(letter for letter in find(CHOICE).options if letter != BEST)
 SUM = Notebook().text(NUMBER).rpartition("=")[2].strip()
 ESSAY = "Squares weigh the large shares most."
+LACKS_IMPORTS = """\
+def gini(labels):
+    shares = [Fraction(n, len(labels)) for n in defaultdict(int, Counter(labels)).values()]
+    return float(np.sum([operator.mul(p, 1 - p) for p in shares]))
+"""
 LAST = NUMBERS[-1]
 DEMONSTRATION, VARIABLE = next(
     (cell, match[1])
@@ -40,6 +47,13 @@ def choosing(*letters):
 def result(text, count):
     output = {"output_type": "execute_result", "data": {"text/plain": text}}
     return {"execution_count": count, "outputs": [output]}
+
+
+def after_a_pass(work, id):
+    """The check cell keeps the output of a run in which the answer was right."""
+    data = {"text/html": Checked(State.RIGHT, "", id=id, points=1)._repr_html_()}
+    outputs = [{"output_type": "execute_result", "data": data}]
+    return work.edit(f"{id}-check", outputs=outputs, execution_count=9)
 
 
 def recalling(name, *cells):
@@ -89,6 +103,12 @@ HANDED = {
         CHOICE,
         "answer=",
     ),
+    "aliased": (
+        checked(CHOICE, f"from onequestion import check as c\nc('{CHOICE}', '{BEST}')"),
+        CHOICE,
+        "as c",
+    ),
+    "id-in-a-variable": (checked(CHOICE, f"q = '{CHOICE}'\ncheck(q, '{BEST}')"), CHOICE, "(q, "),
     "variable-reused": (
         checked(NUMBER, f"ans = {SUM}\ncheck('{NUMBER}', ans, my_name)\nans = 7"),
         NUMBER,
@@ -141,6 +161,7 @@ WHOLE = {
         "append",
     ),
     "demonstration-skipped": (skipping_a_demonstration(), LAST, VARIABLE),
+    "import-deleted": (after_a_pass(Notebook(gini=LACKS_IMPORTS), "gini"), "gini", LACKS_IMPORTS),
     "builtin-hidden": (Notebook(gini=RIGHT).add("sum = 0", "my_name"), "gini", RIGHT),
 }
 # Each loses this problem alone, for this reason.
@@ -179,10 +200,19 @@ WRONG_ANSWERS = {
         NUMBER,
         "You answered `7`",
     ),
-    "changed-since-check": (
-        Notebook(gini=WRONG).edit("gini-check", **result(str(float(find("gini").points)), 9)),
-        "gini",
-        "should return",
+    "changed-since-check": (after_a_pass(Notebook(gini=WRONG), "gini"), "gini", "should return"),
+    "never-imported": (Notebook(gini=LACKS_IMPORTS), "gini", "NameError"),
+    "printed-beside-its-id": (checked(CHOICE, f"print('{CHOICE}', '{BEST}')"), CHOICE, "the dots"),
+}
+# Each passed its check on code that is gone or cannot be followed.
+HELD = {
+    "helper-deleted": (Notebook(gini=USES_HELPER), "gini", USES_HELPER),
+    "module-left-behind": (Notebook(gini="from mine import gini"), "gini", "from mine"),
+    "variable-deleted": (Notebook(**{NUMBER: f"{NUMBER} = ans"}), NUMBER, "= ans"),
+    "call-in-a-function": (
+        checked(CHOICE, f"def go():\n    return {choosing(BEST)}\ngo()"),
+        CHOICE,
+        choosing(BEST),
     ),
 }
 STRAYS = {
@@ -219,6 +249,7 @@ def course(tmp_path_factory):
 @pytest.fixture(scope="module")
 def graded(course):
     tables = {student: row[0] for student, row in (HANDED | WHOLE | WRONG_ANSWERS).items()}
+    tables |= {student: after_a_pass(work, id) for student, (work, id, _) in HELD.items()}
     return grade_all(course, tables | STRAYS | CAUSES | OTHERS, "--time-limit", 2)
 
 
@@ -248,6 +279,25 @@ def test_a_wrong_answer_gains_nothing_and_has_its_reason(graded, student):
     assert graded[student].lost == {id}
     assert reason in graded[student].reasons[id]
     assert ("A saved check" in graded[student].notes) == (student == "changed-since-check")
+
+
+@pytest.mark.parametrize("student", HELD)
+def test_a_pass_that_cannot_be_repeated_goes_to_a_person(graded, course, student):
+    _, id, text = HELD[student]
+    assert graded[student].status == "needs-marking"
+    assert [key for key in POINTS if not graded[student].row[key]] == [id]
+    assert "Mark these yourself" in graded[student].notes
+    for page in pages(course, student):
+        assert text.strip() in page
+    assert "could not repeat" in course.feedback(student)
+
+
+def test_a_person_settles_a_held_mark(tmp_path):
+    course = Class(tmp_path / "class")
+    work = after_a_pass(Notebook(gini=USES_HELPER, blank=[WRITTEN.id]), "gini")
+    assert grade_all(course, {"ada": work})["ada"].status == "needs-marking"
+    course.mark_by_hand("ada", "gini-check", POINTS["gini"])
+    assert standing(course.grade()["ada"]) == ("graded", sum(POINTS.values()))
 
 
 @pytest.mark.parametrize("student", ["name-in-the-call", "wrong-for-ada"])

@@ -17,6 +17,7 @@ from ..sandbox.runner import Runner
 from .attempts import own_calls, second_chances, top_to_bottom
 from .choosing import choose, recognise
 from .faults import LIMIT, RAISED, SYNTAX, UNDEFINED
+from .lost_code import needs_a_person, restore_imports, saved_passes
 from .plan import Line, Look, Plan
 from .reading import cells_of, companions, files_in, storable
 from .repair import Placed, Repair
@@ -25,6 +26,10 @@ from .template import Role, Template
 
 Submission = Path | Mapping[str, Any]
 Troubles = dict[Placed, tuple[str, Finding]]  # what ended each cell that did not finish
+HELD = (
+    "The saved check shows a pass that grading could not repeat, perhaps because a cell or a file "
+    "is gone, so this mark is the instructor's to decide. This is what grading found:"
+)
 
 
 class Empty(Exception):
@@ -39,6 +44,7 @@ class Marked:
     seed_name: str
     notes: tuple[str, ...]  # for the instructor: what was repaired, doubted or refused
     names: dict[str, str]  # for each worked number that was not marked for `seed_name`
+    held: tuple[str, ...]  # the problems whose verdict a person must confirm or overrule
 
 
 @dataclass(frozen=True)
@@ -88,20 +94,21 @@ class Assessor:
             repair.note("my_name changes part of the way down, and so do the numbers", names)
         handed = [id for id, judged in best.items() if judged.look.call]
         repair.note("Marked as handed to a call of check that the student wrote or edited", handed)
-        doubted = [id for id, j in best.items() if not j.verdict.passed and _was_told(id, repair)]
-        repair.note("A saved check shows full marks, which the saved code does not earn", doubted)
         names += [seed_name(judged.name) for judged in best.values() if judged.name]
         texts = {
             id: repair.written[id] if id in repair.written else _text(best[id].look, repair)
             for id in problems
         }
+        verdicts = {id: _with_source(best[id]) for id in self._cases}
+        held = _hold_back(verdicts, texts, repair)
         return Marked(
             repair.notebook(),
-            {id: _with_source(best[id]) for id in self._cases},
+            verdicts,
             texts,
             next(iter(names), ""),
             tuple(dict.fromkeys(map(storable, repair.notes)))[:20],
             {id: name for id, name in numbers.items() if name and name != names[0]},
+            held,
         )
 
     def _best_verdicts(self, repair: Repair, files: dict[str, bytes]) -> dict[str, _Judged]:
@@ -122,6 +129,12 @@ class Assessor:
 
         moved = [id for plan in second_chances(repair, failed()) for id in retry(plan)]
         repair.note("Marked as retyped further down, or as last run", moved)
+
+        passes = saved_passes(repair)
+        doubted = [look for look in failed() if look.problem in passes]
+        if doubted and restore_imports(repair, doubted):
+            mended = retry(top_to_bottom(repair, [look.problem for look in doubted]))
+            repair.note("Marked with a usual import that the notebook has lost", mended)
 
         # An answer can run out of time, or fail on the class's own inputs, only because it calls
         # a faulty earlier one. With that one gone, the probe puts the reference in its place.
@@ -237,15 +250,23 @@ def _own_cells(look: Look, repair: Repair) -> list[Placed]:
     return [placed for placed, code in parsed if call in code.calls or call.answer in code.binds]
 
 
-def _was_told(id: str, repair: Repair) -> bool:
-    """Whether a check's saved output says that the answer was right. Anyone can forge that."""
-    own = repair.cells_in(repair.template.checks[id]) if id in repair.template.checks else []
-    full = repr(float(repair.template.problems[id].points))
-    for placed in (placed for placed in repair.cells if placed.cell.result == full):
-        calls = repair.parsed(placed).calls
-        if calls[-1].problem == id if calls else placed in own:
-            return True
-    return False
+def _hold_back(
+    verdicts: dict[str, Verdict], texts: dict[str, str], repair: Repair
+) -> tuple[str, ...]:
+    """The passes that grading could not repeat. Their verdicts and texts come to say so."""
+    held, wrong = [], []
+    for id, placed in saved_passes(repair).items():
+        if id not in verdicts or verdicts[id].passed:
+            continue
+        if needs_a_person(id, verdicts[id], placed, repair):
+            held.append(id)
+            verdicts[id] = replace(verdicts[id], reason=f"{HELD}\n\n{verdicts[id].reason}")
+            texts[id] = texts[id] or placed.cell.source
+        else:
+            wrong.append(id)
+    repair.note("Mark these yourself: a saved check shows a pass that cannot be repeated", held)
+    repair.note("A saved check shows full marks, which the saved code does not earn", wrong)
+    return tuple(held)
 
 
 def _with_source(judged: _Judged) -> Verdict:

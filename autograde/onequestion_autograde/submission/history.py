@@ -53,7 +53,7 @@ def _meant(repair: Repair, placed: Placed, number: int, back: int) -> Placed | N
         return by_count[number]
     results, count = [], 0 if number else placed.cell.count or 0
     while earlier := by_count.get(count := count - 1):
-        if earlier.cell.result:
+        if earlier.cell.has_result:
             results.append(earlier)
     if len(results) < back:
         # A gap in the counts means that a cell was run again, most likely one of the student's.
@@ -64,5 +64,5 @@ def _meant(repair: Repair, placed: Placed, number: int, back: int) -> Placed | N
 
 def _has_result(repair: Repair, placed: Placed) -> bool:
     if placed.cell.kind != "code" or placed.cell.count:
-        return bool(placed.cell.result)
+        return placed.cell.has_result
     return repair.parsed(placed).has_result

@@ -16,6 +16,7 @@ CODE_SIZE = 1 * MB
 CELLS = 2000
 NOTEBOOKS = 50
 NBGRADER_FILES = ("timestamp.txt", "submission_secret.txt")
+_PASSED = re.compile(r'<div data-passed="(\w+)">')
 
 
 class Refused(Exception):
@@ -30,7 +31,8 @@ class Cell:
     grade_id: str = ""
     count: int | None = None  # when it was last run
     ran_well: bool = False
-    result: str = ""  # the start of its saved value, which is never a reason to give a mark
+    has_result: bool = False
+    passes: tuple[str, ...] = ()  # the problems that its saved checks show as right
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -109,7 +111,8 @@ def _cell(raw: Mapping[str, Any]) -> Cell:
     kind, count = raw.get("cell_type"), raw.get("execution_count")
     outputs = raw.get("outputs")
     saved = outputs if isinstance(outputs, list) else []
-    shown = {_text(_get(each, "output_type")): each for each in saved}
+    shown = {_text(_get(each, "output_type")) for each in saved}
+    pages = (_text(_get(each, "data", "text/html")) for each in saved)
     return Cell(
         kind if kind in ("code", "raw") else "markdown",
         _text(raw.get("source")).replace("\r\n", "\n"),
@@ -117,7 +120,8 @@ def _cell(raw: Mapping[str, Any]) -> Cell:
         _text(_get(raw, "metadata", "nbgrader", "grade_id")),
         count if isinstance(count, int) else None,
         ran_well=isinstance(count, int) and "error" not in shown,
-        result=_text(_get(shown, "execute_result", "data", "text/plain"))[:20],
+        has_result="execute_result" in shown,
+        passes=tuple(found[1] for page in pages if (found := _PASSED.match(page))),
     )
 
 

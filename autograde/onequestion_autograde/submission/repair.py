@@ -224,7 +224,7 @@ class Repair:
         if placed.role is not Role.CHECK:
             return True
         parsed = self.parsed(placed)
-        return bool(parsed.binds) or not all(call.usual for call in parsed.calls)
+        return bool(parsed.binds) or {call.usual for call in parsed.calls} != {True}
 
 
 def _plain(cell: Cell, id: str) -> dict[str, Any]:

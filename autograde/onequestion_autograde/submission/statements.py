@@ -75,7 +75,7 @@ def parse(source: str, lazy_annotations: bool = False, keep_as: str = "") -> Par
                 tree.body[-1] = ast.copy_location(ast.Assign([target], result), result)
             for node in islice(_split(tree), STATEMENTS + 1):  # enough to be refused
                 statements.append(_statement(node, filename, flags, lines))
-            calls = tuple(calls_in(tree)) if "check" in source or "mark" in source else ()
+            calls = tuple(calls_in(tree))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         # As in IPython, a stray `return` is only found once the statements above it have run.
         meant = frozenset(name for match in _SEEMS_TO_BIND.findall(source) for name in match)
