@@ -1,9 +1,12 @@
 """A student's first minutes, in real JupyterLab opened by the real command."""
 
+import io
+
 import pytest
+from PIL import Image
 
 from browser import LAUNCHER, chromium_page, jupyter_server
-from onequestion import mark
+from onequestion import mark, plots
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +101,44 @@ def test_a_lesson_from_a_wrong_answer_to_a_right_one(page):
     widget.get_by_role("slider").first.press("ArrowRight")
     widget.locator(f"img:not([src='{source}'])").wait_for()
     assert widget.locator("img").screenshot() != before
+
+
+def spoken_controls(page, widget):
+    """The roles and names that Chromium gives a screen reader for a widget."""
+    browser = page.context.new_cdp_session(page)
+    widget.evaluate("element => { window.inspected = element; }")
+    found = browser.send("Runtime.evaluate", {"expression": "inspected"})
+    nodes = browser.send("Accessibility.queryAXTree", {"objectId": found["result"]["objectId"]})
+    return [
+        (node["role"]["value"], node["name"]["value"])
+        for node in nodes["nodes"]
+        if node["role"]["value"] in ("button", "checkbox", "image", "slider")
+    ]
+
+
+def test_a_widget_has_spoken_names_and_true_colours_in_the_dark(page):
+    follow_link(page, "03_one_question")
+    menu(page, "Run", "Run All Cells")
+    page.evaluate(
+        "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
+    )
+    page.locator("body[data-jp-theme-light=false]").wait_for(state="attached")
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+    cell(page, "question-widget")
+    widget = notebook(page).locator(".oq-live").first
+    widget.get_by_role("slider").press("End")
+    widget.get_by_role("alert").get_by_text("Is income > 61?").wait_for()
+    assert spoken_controls(page, widget) == [
+        ("button", "Column: income (chosen)"),
+        ("button", "Column: years_in_job"),
+        ("button", "Column: debt"),
+        ("checkbox", "Weight the sides"),
+        ("slider", "Threshold: 61"),
+        ("image", "A picture, described below."),
+    ]
+    shown = Image.open(io.BytesIO(widget.locator("img").screenshot())).convert("RGB")
+    colours = {f"#{bytes(colour).hex().upper()}" for _, colour in shown.getcolors(10**6)}
+    assert set(plots.COLOURS[:2]) <= colours
 
 
 def test_practice_from_the_keyboard_reaches_the_progress_table(page):

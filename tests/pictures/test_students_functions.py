@@ -101,7 +101,7 @@ def test_a_function_that_is_wrong_elsewhere_on_the_curve_is_caught():
 def test_a_simulation_of_the_wrong_thing_is_told_from_bad_luck():
     draws = widgets.draws(lambda labels, trials: 35 / 66)
     draws.controls["Pairs drawn"].value = 10_000
-    assert "should be 0.486" in report(draws)
+    assert "should be near 0.486" in report(draws)
 
 
 @pytest.mark.parametrize(

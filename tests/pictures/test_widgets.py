@@ -124,6 +124,12 @@ def test_curves_show_what_the_error_rate_misses():
     assert "empty" in use(curves, ("No: repaid", 0))
 
 
+def test_a_slight_gain_is_not_shown_as_none():
+    curves = widgets.curves()
+    words = use(curves, *zip(curves.controls, (400, 0, 400, 10)))
+    assert "0.012 to 0.012, Gini from 0.024 to 0.024 (gain under 0.001)" in words
+
+
 def test_the_hunt_remembers_the_best_try_and_hides_the_answer_until_asked():
     hunt, loans = widgets.threshold_hunt(), datasets.twelve_loans()
     use(hunt, ("Rows", "Twelve loans: income"))
@@ -154,6 +160,16 @@ def test_the_greedy_cut_made_by_hand_matches_the_greedy_search_and_can_be_undone
     for _ in range(7):
         cuts.controls["Cut"].click()
     assert "After 5 cuts" in cuts.description and "no cuts left" in cuts.description
+
+
+def test_the_tallest_tree_of_cuts_fits_its_picture():
+    cuts = widgets.cuts()
+    for leaf in range(1, 6):
+        use(cuts, ("Leaf", leaf))
+        cuts.controls["Cut"].click()
+    assert "After 5 cuts" in cuts.description
+    frame = pixels(cuts)
+    assert (frame[-1] == 255).all() and (frame[:, -1] == 255).all()
 
 
 def test_on_xor_a_first_cut_that_gains_nothing_beats_the_greedy_search():

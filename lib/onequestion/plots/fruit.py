@@ -106,7 +106,7 @@ def baskets(*counts: Iterable[int], titles: Iterable[str] | None = None) -> Stil
     step = min(WIDTH / len(filled), 240)
     width = min(step - 24, 180)
     height = round(width * 0.68)
-    canvas = new_canvas(height + 66)
+    canvas = new_canvas(height + 66, round(step * len(filled)))
     ax = page(canvas.figure)
     for place, (name, basket) in enumerate(zip(names, filled)):
         middle = (place + 0.5) * step

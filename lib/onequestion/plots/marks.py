@@ -136,7 +136,8 @@ def ruler(ax: Axes, name: str, upright: bool = False) -> None:
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     low, high = (bottom, top) if upright else (left, right)
     locator = MaxNLocator(5 if upright else 8, steps=[1, 2, 5, 10])
-    ticks = [float(tick) for tick in locator.tick_values(low, high) if low <= tick <= high]
+    slack = (high - low) * 1e-6
+    ticks = [tick for tick in locator.tick_values(low, high) if low - slack <= tick <= high + slack]
     if upright:
         line(ax, [left, left], [bottom, top], MUTED, 1)
         dots(ax, left, ticks, None, TICKLEFT, 5, (MUTED, 1))

@@ -14,6 +14,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from onequestion.plots.sheet import new_canvas, png
 from onequestion.plots.style import CSS, RC, WIDTH
 
+ALT = "A picture, described below."
+
 
 @dataclass(frozen=True, repr=False)
 class Still:
@@ -37,7 +39,7 @@ class Still:
         data = b64encode(self.png).decode()
         html = (
             f'<div class="oq-still {self.css_class}"><style>{CSS}{self.css}</style>'
-            f'<img class="oq-picture" width="{self.width}" alt="A picture, described below." '
+            f'<img class="oq-picture" width="{self.width}" alt="{ALT}" '
             f'style="min-width: {self.width * 3 // 4}px" src="data:image/png;base64,{data}">'
             f'<div class="oq-caption">{escape(self.description)}</div></div>'
         )

@@ -47,12 +47,11 @@ RC: Any = {
     "legend.frameon": False,
 }
 
-# The kernel cannot know the theme, so the page swaps light for dark and keeps each hue.
+# A picture keeps its paper in a dark theme, so its colours are always those that the lessons name.
 CSS = f"""
 .oq-still {{ overflow-x: auto; }}
-.oq-picture {{ max-width: 100%; height: auto; margin: 8px 0 4px; }}
-body[data-jp-theme-light=false] .oq-picture {{
-  filter: invert(0.946) hue-rotate(180deg) brightness(1.25); mix-blend-mode: lighten; }}
+.oq-picture {{ max-width: calc(100% - 16px) !important; height: auto; box-sizing: content-box;
+  margin: 6px 0; padding: 8px; border-radius: 6px; background: {PAPER}; }}
 .oq-caption {{ max-width: {WIDTH}px; line-height: 1.5; white-space: pre-line;
   font-size: var(--jp-content-font-size1); color: var(--jp-content-font-color1); }}
 """

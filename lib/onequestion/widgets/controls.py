@@ -1,15 +1,51 @@
-"""Labelled controls, which fill half a row or a whole one."""
+"""Labelled controls, which fill half a row or a whole one, and their names for screen readers."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import ipywidgets
 
-HALF, WHOLE = "350px", "704px"
+HALF, WHOLE = "50%", "100%"
+
+LOOKS = """
+.oq-controls > * { margin: 2px 0 !important; }
+.oq-controls .widget-label { width: 100px; flex-shrink: 0; margin-right: 8px; text-align: right; }
+.oq-controls .widget-slider .noUi-handle { border-color: var(--jp-ui-font-color2) !important; }
+.oq-controls .widget-slider .slider-container { margin: 0 14px 0 10px; }
+.oq-controls .widget-readout { min-width: 52px; text-align: left; }
+.oq-controls .widget-toggle-buttons { display: flex; }
+.oq-controls .widget-toggle-button { margin: 0 4px 2px 0; padding: 0 6px; font-size: 12px; }
+.oq-controls .widget-toggle-button.mod-active { background: var(--jp-brand-color1);
+  color: var(--jp-ui-inverse-font-color1); box-shadow: none; }
+.oq-controls > .widget-button { margin-left: 4px !important; }
+.oq-controls > :not(.widget-button) + .widget-button { margin-left: 108px !important; }
+.oq-controls :focus-visible { outline: 2px solid var(--jp-brand-color1) !important;
+  outline-offset: 1px; }
+"""
+# ipywidgets can set no ARIA attribute, but what follows the slash in `content` is read aloud.
+# A slider's readout would be a second, nameless stop for Tab, and most ignore what is typed there.
+SPEECH = """
+.oq-controls .noUi-handle { content: linear-gradient(transparent, transparent) / var(--oq-name); }
+.oq-controls .widget-toggle-button::before { content: "" / var(--oq-name) ":"; }
+.oq-controls .widget-toggle-button.mod-active::after { content: "" / "(chosen)"; }
+.oq-controls .widget-readout { interactivity: inert; }
+"""
+
+
+def spoken_names(controls: Iterable[Any], scope: str) -> str:
+    """Rules that give SPEECH the name of each control inside the CSS class `scope`."""
+    rules = ""
+    for place, control in enumerate(controls, 1):
+        name = control.description
+        if isinstance(control, ipywidgets.SelectionSlider):  # its handle knows only its position
+            name += f": {control.label}"
+        rules += f'.{scope} .oq-controls > :nth-child({place}) {{ --oq-name: "{name}"; }}'
+    return rules
 
 
 def _labelled(label: str, width: str) -> dict[str, Any]:
-    return {"description": label, "tooltip": label, "layout": {"width": width}}
+    layout = {"width": width, "min_width": "min(300px, 100%)"}
+    return {"description": label, "tooltip": label, "layout": layout}
 
 
 def slider(label: str, value: int, most: int, least: int = 0, step: int = 1) -> Any:
@@ -36,4 +72,4 @@ def switch(label: str, value: bool) -> Any:
 
 
 def button(label: str) -> Any:
-    return ipywidgets.Button(**_labelled(label, "110px"))
+    return ipywidgets.Button(description=label, layout={"width": "110px"})

@@ -99,7 +99,7 @@ def _xor() -> Board:
 class Cuts(Picture):
     """Grow a tree by hand, and see whether you can match the greedy search."""
 
-    height = 408
+    height = 418
 
     def __init__(self) -> None:
         self.boards = {"Penguins": _penguins(), "XOR": _xor()}
@@ -142,7 +142,7 @@ class Cuts(Picture):
             self.offer("Threshold", options, len(options) // 4)
 
     def lay_out(self, figure: Figure) -> None:
-        self.plot = panel(figure, (42, 52, 280, 308))
+        self.plot = panel(figure, (42, 52, 280, 320))
         self.plot.set_axis_off()
         self.page = page(figure)
 

@@ -50,7 +50,8 @@ class Basket(Picture):
         worked = working.gini_from_counts([count for count in counts if count])
         impurity = float(worked.value)
         fill_basket(self.page, BASKET, counts)
-        write(self.page, 125, 281, f"{total} in all, of {counted(kinds, 'kind')}", colour=MUTED)
+        held = f"{total} in all, of {counted(kinds, 'kind')}" if total else "empty"
+        write(self.page, 125, 281, held, colour=MUTED)
         rings(self.gauge, 0.5, self.theirs.values([Trial((counts,), str(counts), impurity)]))
         self._paint_gauge(impurity, kinds)
         if not total:

@@ -13,6 +13,7 @@ from onequestion.plots.marks import dots, line, rings, yours_key
 from onequestion.plots.phrases import listed
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import BLUE, INK, MUTED, PAPER, RED
+from onequestion.sweep import TIE
 from onequestion.widgets.controls import slider
 from onequestion.widgets.picture import Picture
 from onequestion.widgets.yours import Trial, Yours
@@ -97,14 +98,16 @@ class Curves(Picture):
             before = measure(parent)
             after = float(np.average(heights, weights=[len(side) for side in sides.values()]))
             gain = max(before - after, 0)
+            slight = TIE < gain < 0.001  # which rounding would pass off as no gain at all
+            gained = "gain under 0.001" if slight else f"gain {gain:.3f}"
             line(ax, shares, heights, BLUE, 1.8)
             line(ax, [share, share], [after, before], RED, 4)
             dots(ax, shares, heights, BLUE, "s")
             dots(ax, share, before, PAPER, "D", 8, (INK, 1.6))
             for side, x, y, way in zip(sides, shares, heights, _label_ways(*shares)):
                 write(ax, x, y, side, colour=BLUE, right=15 * way, up=11)
-            write(ax, 0.5, ax.get_ylim()[1], f"gain {gain:.3f}", bold=True, colour=RED, up=16)
-            findings.append(f"{name} from {before:.3f} to {after:.3f}")
+            write(ax, 0.5, ax.get_ylim()[1], gained, bold=True, colour=RED, up=16)
+            findings.append(f"{name} from {before:.3f} to {after:.3f}" + f" ({gained})" * slight)
         return (
             f"The yes side is {shares[0]:.0%} repaid and the no side {shares[1]:.0%}. "
             f"The question takes {listed(findings)}."

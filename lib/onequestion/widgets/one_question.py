@@ -52,11 +52,10 @@ class Question(Picture):
         for place, name in enumerate(self.rows["income"].classes.names):
             key(self.page, 604, 66 + 22 * place, [name], first=place)
         self.before = impurity.gini(self.labels)
-        line(self.bars, [0, 1.02], [self.before] * 2, MUTED, 1.2, DASHED)
         label = f"before {self.before:.3f}"
         write(self.bars, 1.03, self.before, label, "left", colour=MUTED, up=6)
         if self.theirs.given:
-            yours_key(self.page, 580, 402, self.theirs.name)
+            yours_key(self.page, 580, 164, self.theirs.name)
 
     def paint(self) -> str:
         column, threshold, weighted = self["Column"], self["Threshold"], self["Weight the sides"]
@@ -71,6 +70,7 @@ class Question(Picture):
 
         right = impurity.split_impurity(no, yes)
         after = right if weighted else (impurity.gini(no) + impurity.gini(yes)) / 2
+        line(self.bars, [0, 1.02], [self.before] * 2, MUTED, 1.2, DASHED)
         line(self.bars, [0, 1.02], [after, after], INK, 1.8)
         line(self.bars, [1.012, 1.012], [after, self.before], RED, 4)
         level = min(after, self.before - 0.035)

@@ -9,24 +9,16 @@ from IPython import get_ipython
 from IPython.display import display
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from traitlets import Unicode
 
 from onequestion.plots.layer import layer_of
 from onequestion.plots.sheet import new_canvas, png
-from onequestion.plots.still import Still
+from onequestion.plots.still import ALT, Still
 from onequestion.plots.style import CSS, RC, WIDTH
+from onequestion.widgets.controls import LOOKS, SPEECH, spoken_names
 from onequestion.widgets.yours import Yours
 
-LIVE_CSS = """
-.oq-live .widget-label { width: 100px; flex-shrink: 0; margin-right: 8px; text-align: right; }
-.oq-live .widget-slider .noUi-handle { border-color: var(--jp-ui-font-color2) !important; }
-.oq-live .widget-readout { min-width: 52px; text-align: left; }
-.oq-live .widget-toggle-buttons { display: flex; }
-.oq-live .widget-toggle-button { margin: 0 4px 2px 0; padding: 0 6px; font-size: 12px; }
-.oq-live .widget-toggle-button.mod-active { background: var(--jp-brand-color1);
-  color: var(--jp-ui-inverse-font-color1); box-shadow: none; }
-.oq-live :not(.widget-button) + .widget-button { margin-left: 110px; }
-.oq-live :focus-visible { outline: 2px solid var(--jp-brand-color1) !important;
-  outline-offset: 1px; }
+CAPTION_CSS = """
 .oq-live .widget-html-content { line-height: 1.5; }
 .oq-live .oq-caption { min-height: 3em; }
 .oq-yours { border-left: 3px solid #B254C2; padding-left: 8px; margin-top: 4px; }
@@ -38,6 +30,11 @@ HIDE_DEAD_WIDGET = """
 
 # For each cell, the run that last showed pictures there, and those pictures.
 _shown: dict[str, tuple[int, list["Picture"]]] = {}
+
+
+class _Image(ipywidgets.Image):
+    # The page makes a tooltip into the image's name only if it finds an empty description.
+    description = Unicode().tag(sync=True)
 
 
 class Picture:
@@ -55,20 +52,21 @@ class Picture:
         self.yours = yours
         self.description = ""
         self._busy = False
-        self._image = ipywidgets.Image(format="png", width=WIDTH).add_class("oq-picture")
+        self._image = _Image(format="png", width=WIDTH, tooltip=ALT).add_class("oq-picture")
         self._caption = ipywidgets.HTML()
-        self._still_class = f"oq-still-{self._image.model_id}"
+        self._scope = f"oq-{self._image.model_id}"
         # The still is hidden by a rule that is on the page only while the widget is.
-        hide_still = f".{self._still_class} {{ display: none; }}"
+        hide_still = f".{self._scope}-still {{ display: none; }}"
         self.view = ipywidgets.VBox(
             [
-                ipywidgets.HTML(f"<style>{CSS}{LIVE_CSS}{hide_still}</style>"),
-                ipywidgets.Box(controls, layout={"flex_flow": "row wrap"}),
+                ipywidgets.HTML(f"<style>{CSS}{LOOKS}{SPEECH}{CAPTION_CSS}{hide_still}</style>"),
+                ipywidgets.Box(controls, layout={"flex_flow": "row wrap"}).add_class("oq-controls"),
                 self._image,
                 self._caption,
             ],
-            layout={"max_width": f"{WIDTH}px"},
-        ).add_class("oq-live")
+            layout={"max_width": f"{WIDTH + 16}px"},
+        )
+        self.view.add_class("oq-live").add_class(self._scope)
         with rc_context(RC):
             self._canvas = new_canvas(self.height)
             self.lay_out(self._canvas.figure)
@@ -125,10 +123,13 @@ class Picture:
         for layer in self._layers:
             layer.draw(self._canvas.get_renderer())
         reports = [function.report for function in self.yours if function.given]
+        # An alert is read aloud as it appears, which is wanted only after a control is used.
+        role = ' role="alert"' if self.description else ""
         self.description = "\n".join([words, *reports])
         self._image.value = png(self._canvas)
         self._caption.value = (
-            f'<div class="oq-caption">{escape(words)}'
+            f"<style>{spoken_names(self.controls.values(), self._scope)}</style>"
+            f'<div class="oq-caption"{role}>{escape(words)}'
             + "".join(f'<div class="oq-yours">{escape(report)}</div>' for report in reports)
             + "</div>"
         )
@@ -141,7 +142,7 @@ class Picture:
         self._replace_earlier_run()
         display({**self.view._repr_mimebundle_(), "text/plain": ""}, raw=True)
         words = f"{self.description}\nThis is a still picture. Run its cell to use the controls."
-        css_class = f"oq-stand-in {self._still_class}"
+        css_class = f"oq-stand-in {self._scope}-still"
         display(Still(self.png, words, css_class=css_class, css=HIDE_DEAD_WIDGET))
 
     def _replace_earlier_run(self) -> None:

@@ -29,6 +29,7 @@ from onequestion.widgets.yours import Trial, Yours
 
 TRIALS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 THEIR_TRIALS = (10, 100, 1000, 10_000)
+GRID_CORNER, GRID_SIDE = (70, 52), 266
 
 
 class Pairs(Picture):
@@ -46,13 +47,13 @@ class Pairs(Picture):
         write(self.page, 202, 12, "second draw", colour=MUTED)
         write(self.page, 22, 176, "first", colour=MUTED)
         write(self.page, 22, 192, "draw", colour=MUTED)
-        self.curve = panel(figure, (424, 34, 280, 246), xlim=(0, 1), ylim=(0, 0.62))
+        self.curve = panel(figure, (424, 42, 280, 240), xlim=(0, 1), ylim=(0, 0.62))
         self.curve.set(xlabel="p, the share of apples", ylabel="chance that the draws disagree")
         shares = np.linspace(0, 1, 101)
         line(self.curve, shares, [impurity.binary_gini(p) for p in shares], MUTED, 2)
-        write(self.page, 424, 14, "G = 2p(1 − p)", "left", bold=True)
+        write(self.page, 424, 12, "G = 2p(1 − p)", "left", bold=True)
         if self.theirs.given:
-            yours_key(self.page, 588, 14, self.theirs.name)
+            yours_key(self.page, 588, 12, self.theirs.name)
 
     def paint(self) -> str:
         counts = [self["Apples"], self["Bananas"]]
@@ -62,6 +63,7 @@ class Pairs(Picture):
         trials = (Trial((x,), f"p = {x:.4g}", impurity.binary_gini(x)) for x in shares)
         rings(self.curve, shares, self.theirs.values(trials), 9)
         if not total:
+            boxes(self.page, (*GRID_CORNER, GRID_SIDE, GRID_SIDE), None, GREY)
             return "The basket is empty, so there is nothing to draw."
         self._paint_grid(counts, put_back)
         pairs = total * (total if put_back else total - 1)
@@ -71,8 +73,8 @@ class Pairs(Picture):
         chance = disagree / pairs
         level = 0.575 if chance < 0.54 else 0.635  # of the label, clear of the marker
         line(self.curve, [p, p], [0, level - 0.025], MUTED, 1, DOTTED)
-        if chance < 0.62:  # two or three pieces, not put back, are off the scale
-            dots(self.curve, p, chance, INK, "D", 9)
+        # Two to four pieces, not put back, can be off the scale.
+        dots(self.curve, p, min(chance, 0.6), INK, "^" if chance > 0.6 else "D", 9)
         align = "left" if p < 0.15 else "right" if p > 0.85 else "centre"
         write(self.curve, p, level, f"{disagree}/{pairs}", align, bold=True)
         words = f"With {contents(counts)}, {disagree} of the {pairs} pairs disagree (grey): "
@@ -81,7 +83,7 @@ class Pairs(Picture):
         return f"{words}{chance:.3f}. No piece can be drawn twice (crosses). G is {gini:.3f}."
 
     def _paint_grid(self, counts: list[int], put_back: bool) -> None:
-        left, top, side = 70, 52, 266
+        (left, top), side = GRID_CORNER, GRID_SIDE
         kinds = spread(counts)
         step = side / len(kinds)
         edges = np.arange(len(kinds) + 1) * step

@@ -12,6 +12,7 @@ from onequestion.plots.marks import DASHED, boxes, classes, crosses, dots, key, 
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import GREY, INK, MUTED, PAPER, RED, look, tint
 from onequestion.plots.trees import card_of
+from onequestion.sweep import TIE
 from onequestion.tree import DecisionTree
 from onequestion.widgets.controls import slider, stops
 from onequestion.widgets.held_out import Part, divided_loans
@@ -66,7 +67,9 @@ class Depth(Picture):
 
         self.layers = panel(figure, (408, 50, 304, 232), ylim=(DEEPEST + 0.5, -0.5))
         self.layers.set(xlim=(0, len(self.parts[0].y)), xticks=[], yticks=range(0, DEEPEST + 1, 5))
-        self.layers.set(xlabel="a bar for each node, as wide as its rows", ylabel="depth")
+        self.layers.set(ylabel="depth")
+        write(ax, 560, 298, "a bar for each node, as wide as its rows")
+        write(ax, 560, 316, "and a pale strip below each leaf")
         write(ax, 560, 12, "The tree", bold=True)
         key(ax, 445, 32, [f"predicts {name}" for name in self.classes.names])
 
@@ -82,10 +85,10 @@ class Depth(Picture):
             shown, colour = (tree.kind == kind) & (tree.depth <= depth), look(kind)[0]
             boxes(self.layers, trails[shown & tree.is_leaf], tint(colour, 0.25))
             boxes(self.layers, bars[shown], colour)
-        cuts = np.unique(tree.start[tree.depth <= depth], return_index=True)
-        first = tree.depth[tree.depth <= depth][cuts[1]]
-        spans = np.column_stack([first - 0.5, np.full(len(first), depth + 0.5), first * np.nan])
-        line(self.layers, cuts[0].repeat(3), spans.ravel(), PAPER, 0.7)
+        parted = (tree.depth <= depth) & (tree.rows >= 20)  # a line would blot out a thinner bar
+        tops = tree.depth[parted] - 0.5
+        spans = np.column_stack([tops, np.full(len(tops), depth + 0.5), tops * np.nan])
+        line(self.layers, tree.start[parted].repeat(3), spans.ravel(), PAPER, 0.7)
 
         sizes = tree.rows[(tree.depth == depth) | (tree.is_leaf & (tree.depth < depth))]
         training, held_out = (len(part.y) for part in self.parts)
@@ -137,14 +140,13 @@ class DropARow(Picture):
             wins = question is questions[0]
             boxes(self.bars, (0, place - 0.1, question.gain, 0.36), RED if wins else GREY)
             line(self.bars, [before.gain] * 2, [place - 0.16, place + 0.32], INK, 2)
-            write(self.bars, 0, place - 0.36, f"{question}?", "left", bold=wins, right=3)
-            end = max(question.gain, before.gain)
-            write(self.bars, end, place + 0.08, f"{question.gain:.3f}", "left", bold=wins, right=5)
+            label = f"{question}? gains {question.gain:.3f}"
+            write(self.bars, 0, place - 0.36, label, "left", bold=wins, right=3)
         card = card_of(tree.root_, self.classes, tree.get_depth(), runner_up=False)
         Diagram(card).draw(self.page, 316, 4, 400)
 
         best, second = questions[:2]
-        tied = abs(best.gain - second.gain) < 1e-9
+        tied = abs(best.gain - second.gain) <= TIE
         words = "With all twelve" if name == "nobody" else f"Without {name}"
         words += f", the first question is {best} (gain {best.gain:.3f}), "
         words += f"{'tied with' if tied else 'ahead of'} {second} ({second.gain:.3f})."

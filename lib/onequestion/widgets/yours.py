@@ -11,13 +11,14 @@ import numpy as np
 from onequestion import guard
 
 REMEMBERED = 200
+ROUNDING = 1e-7
 
 
 class Trial(NamedTuple):
     arguments: tuple[Any, ...]
     where: str  # completes "For ..., your function gives"; it also identifies the trial
     expected: float
-    tolerance: float = 1e-7
+    tolerance: float = ROUNDING
 
 
 class Unusable(Exception):
@@ -91,7 +92,8 @@ class Yours:
         if gap <= trial.tolerance:
             return ""
         digits = 3 if gap > 0.002 else 8
+        near = "near " * (trial.tolerance > ROUNDING)
         return (
             f"For {trial.where}, your {self.name} gives {value:.{digits}g}, "
-            f"but it should be {trial.expected:.{digits}g}."
+            f"but it should be {near}{trial.expected:.{digits}g}."
         )
