@@ -11,7 +11,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from onequestion import DecisionTree, best_question, plain, widgets
+from onequestion import DecisionTree, best_question, datasets, plain, widgets
 from onequestion.exercises import lessons
 from onequestion.experiments import try_out
 from onequestion.marking.problems import Exercise
@@ -225,6 +225,46 @@ def test_rotation_hurts_the_forest_and_not_the_network():
     assert abs(invented[1] - turned[1]) < 2
     assert 0.5 < loans[0] - turned_loans[0] < 3
     assert all(abs(forest - network) < 2.5 for forest, network in (loans, turned_loans))
+
+
+def brought(path, content):
+    """The table that the lesson reads from a student's file."""
+    path.write_bytes(content)
+    [cell] = (cell for cell in code_cells(EIGHT) if cell.id == "your-table-file")
+    names = {"datasets": datasets}
+    run(cell.source.replace('my_file = ""', f"my_file = {str(path)!r}"), names)
+    return names["my_table"]
+
+
+OWN = "# of rooms,town,price,sold\n1,Köln,1250.5,None\n2,,900,all\n3,Bath,NA,all\n"
+SAVED = {
+    "clean": OWN.encode(),
+    "title": f"Houses, 2027\n\n{OWN}".encode(),
+    "padded title": f"Houses,,,\nSaved on Monday,,,\n,,,\n{OWN}".encode("utf-8-sig"),
+    "blank rows": OWN.replace("\n", "\r\n\r\n,,,\r\n").encode("cp1252"),
+    "tabs": OWN.replace(",", "\t").encode("utf-16"),
+    "decimal commas": OWN.replace(",", ";").replace("1250.5", "1.250,5").encode(),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_your_own_table_however_it_was_saved(tmp_path, how):
+    table = brought(tmp_path / "mine.csv", SAVED[how])
+    assert table.astype(object).where(table.notna(), None).to_dict("list") == {
+        "# of rooms": [1, 2, 3],
+        "town": ["Köln", None, "Bath"],
+        "price": [1250.5, 900, None],
+        "sold": ["None", "all", "all"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"\n", "empty"), (b"PK\x03\x04", "workbook"), (b"a,b\n1,2\n3,4,5\n", "Line 3 .* more cells")],
+)
+def test_a_table_that_cannot_be_read_is_told_why(tmp_path, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        brought(tmp_path / "mine.csv", content)
 
 
 def test_the_last_forest_beats_the_majority_and_uses_age_and_marital_status():
