@@ -120,6 +120,62 @@ def test_a_moodle_groups_number_is_not_taken_for_a_students(take, room, name, ma
     assert bool(found.unmatched) != matches
 
 
+def in_groups(*groups, heading="Group"):
+    rows = [f"Participant {n},Student {n},{group},,10.00" for n, group in enumerate(groups, 1)]
+    return "\n".join([f"Identifier,Full name,{heading},Grade,Maximum Grade", *rows])
+
+
+@pytest.mark.parametrize(
+    ("group", "folder"),
+    [
+        ("Red", "Red_3"),
+        ("R&D: Ann's_team 1/2", "Ramp;D Anns team 12_3"),
+        ("Default group", "Default group"),
+    ],
+)
+@pytest.mark.parametrize("heading", ["Group", "Gruppe"])
+def test_a_moodle_groups_work_goes_to_its_members(take, room, group, folder, heading):
+    worksheet = in_groups(group, group, "Red 2", heading=heading)
+    take({f"{folder}_assignsubmission_file/a.ipynb": "work"}, worksheet)
+    assert set(submitted(room)) == {"member_1/a.ipynb", "member_2/a.ipynb"}
+
+
+@pytest.mark.parametrize("member", ["Student 1", "Participant"])
+def test_an_older_moodle_gives_each_member_a_folder(take, room, member):
+    take({f"Red-{member}_1_assignsubmission_file_/a.ipynb": "work"}, in_groups("Red", "Blue"))
+    assert submitted(room) == {"1/a.ipynb": "work"}
+
+
+@pytest.mark.parametrize(
+    ("folders", "worksheet", "cause"),
+    [
+        (["A 1_1"], in_groups("A 1", "A_1"), "two groups"),
+        (["A_1", "A_2"], in_groups("A", "A"), "two groups"),
+        (["1.1_1"], in_groups("11"), "no such group"),
+        (["A_1"], in_groups("A", heading="Ryhma"), "headed Group"),
+    ],
+)
+def test_a_doubtful_group_matches_nobody(take, room, folders, worksheet, cause):
+    found = take({f"{name}_assignsubmission_file/a.ipynb": "work" for name in folders}, worksheet)
+    assert [cause in why for why in found.unmatched.values()] == [True] * len(folders)
+    assert submitted(room) == {}
+
+
+@pytest.mark.parametrize(
+    ("roster", "expected"),
+    [
+        ("id\n101\n", ["101/a.ipynb"]),
+        ("id\n1\n", ["1/9001_a.ipynb"]),
+        ("id\n1\n101\n", []),
+        (None, []),
+    ],
+)
+def test_the_number_in_a_canvas_groups_name_is_not_taken_for_an_id(take, room, roster, expected):
+    found = take({"team_1_101_9001_a.ipynb": "work"}, roster)
+    assert list(submitted(room)) == expected
+    assert ["1 or 101" in why for why in found.unmatched.values()] == ([] if expected else [True])
+
+
 def test_a_second_download_replaces_work_and_keeps_the_first(take, room):
     take({"a_101_1_x.ipynb": "first", "b_102_2_x.ipynb": "same", "c_103_3_x.ipynb": "once"})
     (room / "submitted/102" / LESSON / "x.ipynb").write_text("mended")
@@ -128,7 +184,7 @@ def test_a_second_download_replaces_work_and_keeps_the_first(take, room):
     assert submitted(room) == expected
     assert (room / "originals" / LESSON / "replaced/101/1/x.ipynb").read_text() == "first"
     assert len(list(room.glob("originals/*/download-*.zip"))) == 2
-    assert take().receipts["101"].reply == "a_101_4_"
+    assert take().receipts["101"].attachment == "4"
     assert submitted(room) == expected
 
 
@@ -172,7 +228,7 @@ def test_anonymous_work_keeps_its_folder_when_names_are_revealed(take, room):
     found = take({"lee_101_9001_a.ipynb": "work", "po_102_9003_a.ipynb": "new"}, "id\n101\n102\n")
     assert submitted(room) == {"anon_aB3dE/a.ipynb": "work", "102/a.ipynb": "new"}
     assert {key: s.id for key, s in found.people.items()} == {"anon_aB3dE": "101", "102": "102"}
-    assert found.receipts["anon_aB3dE"].reply == "lee_101_9001_"
+    assert found.receipts["anon_aB3dE"].owner == "101"
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

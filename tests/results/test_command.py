@@ -78,7 +78,6 @@ Four, Student;104;004;four;B;;;
         ["One, Student", "101", "001", "one", "A", str(2 * AUTOMATIC)],
         ["Two, Student", "102", "002", "two", "A", ""],
         ["Three, Student", "103", "003", "three", "B", ""],
-        ["Four, Student", "104", "004", "four", "B", ""],
     ]
     pages = returned(room)
     assert "not your final mark" in pages[f"twostudent_102_9002_{LESSON}_feedback.html"]
@@ -118,9 +117,62 @@ Participant 703,Student Three,No submission,,{10 * MOST}.00,-,
     ]
 
 
+def test_a_moodle_groups_page_reaches_its_members_and_nobody_else(room, capsys):
+    files = {
+        f"Red_3_assignsubmission_file/{NOTEBOOK}": FINAL,
+        f"Blue_1_assignsubmission_file/{NOTEBOOK}": WAITING,
+    }
+    for roster in (None, "id,name\n1,Blue\n3,Red\n"):
+        grade(room, files, roster)
+        assert not result(room, "feedback.zip").exists()
+        assert "Download grading worksheet" in capsys.readouterr().out.split("No feedback.zip")[1]
+    room.mark_by_hand("1", WRITTEN.id, 1, comment="For Blue alone.")
+
+    people = {1: "Red", 2: "Red", 3: "Green", 4: "Blue"}
+    worksheet = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n" + "".join(
+        f"Participant {n},Student_{n},,{group},,{MOST}.00\n" for n, group in people.items()
+    )
+    assert {id: standing(row) for id, row in grade(room, files, worksheet).items()} == {
+        "1": ("graded", AUTOMATIC),
+        "2": ("graded", AUTOMATIC),
+        "3": ("missing", None),
+        "4": ("needs-marking", AUTOMATIC),
+    }
+    assert [row[4] for row in rows(room, "moodle-grades.csv")[1:]] == [f"{AUTOMATIC}"] * 2 + [
+        ""
+    ] * 2
+    pages = {name.split("_")[1]: page for name, page in returned(room).items()}
+    waiting = {id: "not your final mark" in page for id, page in pages.items()}
+    assert waiting == {"1": False, "2": False, "4": True}
+    assert "For Blue alone." not in pages["1"]
+
+
+def test_canvas_groups(room, capsys):
+    export = f"""\
+Student,ID,SIS Login ID,Section,How mixed (55)
+Points Possible,,,,{MOST}.00
+"One, Student",101,one,A,
+"Two, Student",102,two,A,
+"""
+    grade(room, {f"team_7_101_9001_{NOTEBOOK}": FINAL}, export)
+    assert "group work" in capsys.readouterr().out
+    # An empty cell for 102 would erase the mark of the whole group.
+    assert [row[1] for row in rows(room, "canvas-grades.csv")[2:]] == ["101"]
+    assert list(returned(room)) == [f"team_101_9001_{LESSON}_feedback.html"]
+
+    members = ("onestudent_101", "twostudent_102")
+    grade(room, {f"{member}_9001_{NOTEBOOK}": FINAL for member in members})
+    assert [row[-1] for row in rows(room, "canvas-grades.csv")[2:]] == [f"{AUTOMATIC}"] * 2
+    assert not result(room, "feedback.zip").exists()
+    said = capsys.readouterr().out
+    assert "page to the whole group" in said
+    assert "group work" not in said
+
+
 def test_awkward_names_and_ids_stay_text_in_their_own_columns(room):
     people = {"007": "=1+1", "s2": "One, Student", "o'hara/3": "Zoë 李", "=2+2": "@SUM(A1)"}
-    roster = "id,name\n" + "".join(f'{id},"{name}"\n' for id, name in people.items())
+    listed = "".join(f'{id},"{name}"\n' for id, name in people.items())
+    roster = f"```csv\nid,name\n{listed}```\n"
     grades = grade(room, {"007.ipynb": FINAL, "s2/a.ipynb": FINAL, "=2+2.ipynb": FINAL}, roster)
     assert {id: (row["name"], row["status"]) for id, row in grades.items()} == {
         "007": ("'=1+1", "graded"),

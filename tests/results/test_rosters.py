@@ -52,6 +52,8 @@ SAVED = {
     "upper case": lambda text: shouting(text).encode(),
     "blank rows": lambda text: text.replace("\n", "\n\n,,\n").encode(),
     "title": lambda text: f"Class list, spring\n\n{text}".encode(),
+    "fenced": lambda text: f"The class:\n```csv\n{text}```\n".encode(),
+    "ruled": lambda text: text.replace("\n", "\n-----\n").encode(),
 }
 
 
@@ -85,6 +87,10 @@ def test_however_it_was_saved(tmp_path, text, system, how):
     ("text", "students"),
     [
         ("Spring class\n007\nann\n", [("007", ""), ("ann", "")]),
+        ("~~~text\ns1\ns2\n~~~\n", [("s1", ""), ("s2", "")]),
+        ("# spring\nid\n===\ns1\n# s2\n", [("s1", "")]),
+        ("| id | name |\n|:--|--:|\n| s1 | Lee, Ann |\n", [("s1", "Lee, Ann")]),
+        ("Spring, 2027\nA, B\nname;id\nLee, Ann;s1\n", [("s1", "Lee, Ann")]),
         ("s1,Ann Lee\ns2,Bo\n", [("s1", "Ann Lee"), ("s2", "Bo")]),
         ("id,last_name,first_name\n007,Lee,Ann\n007,Lee,Ann\n", [("007", "Ann Lee")]),
         ("LastName,FirstName,ID,SIS Login ID,Section\nLee,Ann,5,ann,A\n", [("5", "Ann Lee")]),
@@ -99,10 +105,11 @@ def test_other_shapes(tmp_path, text, students):
     [
         (b"", "empty"),
         (b"id,name\n", "no students"),
-        (b"PK\x03\x04", "Save the roster as CSV"),
+        (b"PK\x03\x04", "Save it as CSV"),
         (b"name,town\nAnn,Leeds\n", "no column is headed as an id"),
         (b"id,name\n1,Ann\n1,Bo\n", "lines 2 and 3 give the id 1 to two people"),
         (b"id,name\n1,Ann\n,Bo\n", r"line 3 \(Bo\) has no id"),
+        (b"id\ns1\ns2\n2 in all\n", "line 4 .* is not an id"),
         (b"id,name\n1.23E+11,Ann\n", "rounded"),
         (b"name,id\nAnn,1\nLee, Bo,2\n", "line 3 has more cells"),
     ],

@@ -53,7 +53,7 @@ def export(titles, ann="", bo="", points="20.00"):
 )
 def test_the_column_that_names_the_lesson(upload, title):
     rows = upload(CANVAS_FILE, export(["Lesson 10 (5)", title, "How mixed: quiz (8)"]))
-    assert [row[5:] for row in rows] == [[title], [""], ["15"], [""]]
+    assert [row[5:] for row in rows] == [[title], [""], ["15"]]
 
 
 def test_the_only_assignment_if_it_is_unmarked(upload):
@@ -86,6 +86,11 @@ def test_an_unknown_scale_gives_no_file_and_removes_the_old_one(upload):
 
 def test_without_an_export_the_file_brings_its_own_scale(upload):
     assert [row[-1] for row in upload(CANVAS_FILE, "")] == ["01_how_mixed", "8", "6"]
+
+
+def test_an_id_from_elsewhere_is_not_sent_to_canvas(upload):
+    upload("1.ipynb", "")
+    assert upload("bo_2_9002_a.ipynb", "")[2:] == []
 
 
 def test_anonymous_marks_are_not_offered(upload):

@@ -89,8 +89,10 @@ def collect(
             originals.save()
             _place(piles.latest, originals, class_dir)
         notes = _set_aside(piles, originals.folder / "unmatched")
+    if piles.in_groups:
+        notes.append("Each member has a copy of their group's work. Mark written answers for each.")
     receipts = {
-        key: max(files, key=lambda entry: (entry.filename.endswith(".ipynb"), entry.reply))
+        key: max(files, key=lambda entry: (entry.filename.endswith(".ipynb"), entry.attachment))
         for key, (_, files) in piles.latest.items()
     }
     return Collection(

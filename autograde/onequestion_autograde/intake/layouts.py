@@ -25,7 +25,6 @@ class Entry:
     owner: str
     filename: str
     name: str = ""
-    reply: str = ""  # how a feedback file's name must begin for the LMS to deliver it
     late: bool = False
     attachment: str = ""  # Canvas's id for the file
 
@@ -34,6 +33,7 @@ class Entry:
         return self.system is System.CANVAS and self.owner.startswith("anon_")
 
 
+GROUP_DIGITS = 2  # a longer number is taken for a user's id, not the end of a group's name
 CANVAS = re.compile(
     r"(?:(?P<name>.*?)_)??(?P<late>(?i:late)_)?(?P<owner>anon_[A-Za-z0-9]{5}|(?<=_)[1-9]\d*)"
     r"_(?:(?P<attachment>[1-9]\d*)_(?P<filename>.+)|(?P<page>text|link)\.html)"
@@ -65,8 +65,7 @@ def _moodle(file: ZipInfo) -> Entry | None:
         if match := MOODLE.fullmatch(part):
             name, owner = match["name"].replace("_", " "), match["owner"] or ""
             filename = parts[-1] if depth < len(parts) else match["filename"] or part
-            reply = f"{name}_{owner}_assignsubmission_file_"
-            return Entry(file, System.MOODLE, owner, filename, name, reply)
+            return Entry(file, System.MOODLE, owner, filename, name)
     return None
 
 
@@ -78,12 +77,19 @@ def _canvas(file: ZipInfo) -> Entry | None:
         return None
     name, owner, attachment = match["name"] or "", match["owner"], match["attachment"]
     filename = match["filename"] or f"{match['page']}.html"
-    # Canvas takes the first two numbers in a name for the ids, so the name may hold none.
-    words = [word for word in name.split("_") if word and not word.isdigit()]
-    reply = "_".join([*words, owner, attachment, ""]) if attachment else ""
     filename = filename if match.string == parts[-1] else parts[-1]
     late = bool(match["late"])
-    return Entry(file, System.CANVAS, owner, filename, name, reply, late, attachment or "")
+    return Entry(file, System.CANVAS, owner, filename, name, late, attachment or "")
+
+
+def readings(entry: Entry) -> list[Entry]:
+    """`team_1_101_9001_a.ipynb` is user 1's `9001_a.ipynb`, or user 101's for the group team_1."""
+    shifted = re.fullmatch(r"([1-9]\d*)_(.+)", entry.filename)
+    if not shifted or not entry.attachment or entry.late or len(entry.owner) > GROUP_DIGITS:
+        return [entry]
+    name, owner = f"{entry.name}_{entry.owner}", entry.attachment
+    other = Entry(entry.member, entry.system, owner, shifted[2], name, attachment=shifted[1])
+    return [entry, other]
 
 
 def _plain(files: list[ZipInfo], lesson: str, ids: set[str]) -> Iterator[Entry]:

@@ -1,13 +1,11 @@
 """Who is in the class: a Canvas gradebook export, a Moodle worksheet or a simple list."""
 
-import csv
-import io
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import dropwhile
 from pathlib import Path
 
+from onequestion.datasets import Row, csv_rows
 from onequestion_autograde.errors import UsageError
 from onequestion_autograde.intake.layouts import System
 
@@ -24,9 +22,8 @@ NAME_HEADINGS = (
     *(("name",), ("student",)),
 )
 PARTICIPANT = re.compile(r"(\D+)(\d+)")
+GROUP_HEADING = re.compile(r"gr(ou|oe|u)pp?[aeo]?")  # Group, Groupe, Gruppe, Grupo, Groep
 TIME_OR_NEVER = re.compile(r"\d[:.h]\d\d|^-$")
-
-Row = tuple[int, list[str]]  # the line it ends on, and its cells
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,7 @@ class Student:
     name: str = ""
     cells: tuple[str, ...] = ()  # the student's row of the roster
     aliases: tuple[str, ...] = ()  # other ids in that row, such as a login
+    group: str = ""  # whose submission they share, in a Moodle group assignment
 
 
 @dataclass(frozen=True)
@@ -67,24 +65,15 @@ def maximum_column(rows: list[list[str]] | list[tuple[str, ...]]) -> int | None:
 
 
 def read_roster(path: Path) -> Roster:
-    from bs4 import UnicodeDammit  # slow to import, and not every run has a roster
-
     if path.stat().st_size > LARGEST_ROSTER:
         raise UsageError(f"{path} is too large for a roster (over {LARGEST_ROSTER:,} bytes).")
-    content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"{path} is a workbook or a zip. Save the roster as CSV.")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     try:
-        return _parse(text if content else "")
-    except (UsageError, csv.Error) as error:
+        return _parse([row for row in csv_rows(path) if not row[1][0].startswith("# ")])
+    except (UsageError, ValueError) as error:
         raise UsageError(f"Cannot use the roster {path}: {error}") from error
 
 
-def _parse(text: str) -> Roster:
-    rows = max((_rows(text, separator) for separator in ",;\t|"), key=_fit)
-    if not rows:
-        raise UsageError("it is empty.")
+def _parse(rows: list[Row]) -> Roster:
     for index, (_, header) in enumerate(rows[:HEADER_WITHIN]):
         if roster := _headed(header, rows[index + 1 :]):
             return roster
@@ -92,28 +81,13 @@ def _parse(text: str) -> Roster:
     body = list(dropwhile(lambda row: " " in row[1][0].strip(), rows))
     an_id = r"\S*[\d@]\S*" if any("".join(row[1:]).strip() for _, row in body) else r"\S+"
     if not body or not all(re.fullmatch(an_id, row[0].strip()) for _, row in body):
+        found = ", ".join(rows[0][1] if rows else [])
         raise UsageError(
-            f"no column is headed as an id (found: {', '.join(rows[0][1])[:200]}). Head one "
+            f"no column is headed as an id (found: {found[:200]}). Head one "
             "`student_id`, or give Canvas's gradebook export or Moodle's grading worksheet."
         )
     listed = [(line, Student(row[0].strip(), " ".join(row[1:2]).strip())) for line, row in body]
     return Roster(System.PLAIN, _checked(listed))
-
-
-def _rows(text: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
-    rows = [(line, row) for line, row in rows if not row[0].startswith(("sep=", "# "))]
-    margin = min((next(i for i, c in enumerate(row) if c.strip()) for _, row in rows), default=0)
-    return [(line, row[margin:]) for line, row in rows]
-
-
-def _fit(rows: list[Row]) -> tuple[int, int]:
-    """The true separator gives the widest header, or failing that the widest usual row."""
-    headers = [row for _, row in rows[:HEADER_WITHIN] if {*map(plain, row)} & {*ID_HEADINGS}]
-    widths = Counter(len(row) for _, row in rows)
-    usual = max(widths, key=lambda width: (widths[width], width), default=0)
-    return max(map(len, headers), default=0), usual
 
 
 def _headed(header: list[str], rows: list[Row]) -> Roster | None:
@@ -144,6 +118,7 @@ def _headed(header: list[str], rows: list[Row]) -> Roster | None:
     else:
         return None
 
+    groups = [i for i, heading in enumerate(headings) if GROUP_HEADING.fullmatch(heading)]
     listed = []
     for line, row in rows:
         if "".join(row[len(header) :]).strip():
@@ -156,7 +131,8 @@ def _headed(header: list[str], rows: list[Row]) -> Roster | None:
             own = match[1]
         name = " ".join(" ".join(row[i] for i in names).split())
         aliases = tuple(row[i].strip() for i in ids if i != key and row[i].strip())
-        listed.append((line, Student(own, name, tuple(row[: len(header)]), aliases)))
+        group = row[groups[-1]] if groups and system is System.MOODLE else ""
+        listed.append((line, Student(own, name, tuple(row[: len(header)]), aliases, group)))
     return Roster(system, _checked(listed), [cell.strip() for cell in header], points)
 
 
@@ -184,6 +160,10 @@ def _is_moodle(headings: list[str], rows: list[Row]) -> bool:
 def _checked(listed: list[tuple[int, Student]]) -> list[Student]:
     """The students, once each. One in two sections may be listed twice; two may not share an id."""
     seen: dict[str, tuple[int, Student]] = {}
+    spaced = [(line, student.id) for line, student in listed if " " in student.id]
+    if spaced and 2 * len(spaced) <= len(listed):
+        line, words = spaced[0]
+        raise UsageError(f"line {line} ({words!r}) is not an id like the others. Delete it.")
     for line, student in listed:
         if not student.id:
             raise UsageError(f"line {line} ({student.name or 'no name'}) has no id.")

@@ -28,11 +28,11 @@ def unpack(download: ZipFile, entries: list[Entry], folder: Path) -> list[str]:
                 if _safe(name).lower() != TIMESTAMP or (
                     entry.system is System.PLAIN and not zipped
                 ):
-                    free_path(folder, name).write_bytes(content)
+                    _free_path(folder, name).write_bytes(content)
         except UsageError as error:
             remarks.append(str(error))
     if remarks:  # an empty folder would say that nothing was handed in
-        free_path(folder, "left out.txt").write_bytes("\n".join(remarks).encode(errors="replace"))
+        _free_path(folder, "left out.txt").write_bytes("\n".join(remarks).encode(errors="replace"))
     return remarks
 
 
@@ -47,7 +47,7 @@ def _safe(name: str) -> str:
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-60:].strip(". ") or "file"
 
 
-def free_path(folder: Path, name: str) -> Path:
+def _free_path(folder: Path, name: str) -> Path:
     """A place for a file that overwrites nothing."""
     first = path = folder / _safe(name)
     copy = 1

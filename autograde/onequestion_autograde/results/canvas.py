@@ -1,6 +1,7 @@
-"""The file that Canvas's gradebook imports: the students, and one assignment's column."""
+"""What Canvas imports: one assignment's column of the gradebook, and feedback."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from onequestion.exercises import Lesson, lessons
@@ -16,6 +17,10 @@ ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")
 TOTAL = re.compile(r"(current|final|override) (score|points|grade)", flags=re.I)
 FILLER = {"onequestion", "lesson", "assignment", "homework", "hw", "lab", "notebook", "week"}
 NOT_OURS_TO_CHANGE = ("ex", "na")  # excused, or not assigned to this student
+GROUPS = (
+    "This looks like group work, which comes under one member's id. The others show here as "
+    "missing, but Canvas gives them the same mark and page."
+)
 
 
 def write_grades(path: Path, lesson: Lesson, marks: Marks, collection: Collection) -> str:
@@ -44,12 +49,45 @@ def write_grades(path: Path, lesson: Lesson, marks: Marks, collection: Collectio
         for key, student in collection.people.items():
             mark = marks.scaled(key, most)
             held = "" if index is None else student.cells[index].strip()
-            # An empty cell erases what Canvas holds, so such a student gets no row at all.
-            if plain(held) in NOT_OURS_TO_CHANGE or (held and not mark):
+            # An empty cell erases what Canvas holds. That may be the mark of a whole group, whose
+            # work comes under one member's id, so whoever has no work here gets no row either.
+            if plain(held) in NOT_OURS_TO_CHANGE or (not mark and (held or key in marks.missing)):
                 continue
-            if student.id.isdigit():
+            receipt = collection.receipts.get(key)
+            if export or (receipt and receipt.system is System.CANVAS):  # else not a Canvas id
                 add_row([*_identity(student, headings), mark])
-    return said
+    return f"{said} {GROUPS}" if export and _in_groups(collection) else said
+
+
+def addresses(collection: Collection) -> dict[str, str]:
+    """How each student's page must begin its name, for those who have a file to answer."""
+    files = {key: receipt for key, receipt in collection.receipts.items() if receipt.attachment}
+    if not files:
+        raise CannotUpload("Canvas returns pages only to the files of its own download.")
+    if max(Counter(file.attachment for file in files.values()).values()) > 1:
+        raise CannotUpload(
+            "the members of these groups are graded one by one, but Canvas would show each "
+            "member's page to the whole group. Return the pages in feedback/ another way."
+        )
+    # Canvas takes the first two numbers in a name for the ids, so the name may hold no other.
+    return {
+        key: "_".join([*_unnumbered(file.name), file.owner, file.attachment, ""])
+        for key, file in files.items()
+    }
+
+
+def _unnumbered(name: str) -> list[str]:
+    return [word for word in name.split("_") if word and not word.isdigit()]
+
+
+def _in_groups(collection: Collection) -> bool:
+    """Canvas names a group's file after the group, so most files do not bear a student's name."""
+    others = [
+        sorted(plain(receipt.name)) != sorted(plain(collection.people[key].name))
+        for key, receipt in collection.receipts.items()
+        if receipt.system is System.CANVAS
+    ]
+    return 2 * sum(others) > len(others)
 
 
 def _identity(student: Student, headings: list[str]) -> list[str]:

@@ -23,6 +23,7 @@ UPLOADS = {
     System.CANVAS: ("canvas-grades.csv", canvas.write_grades),
     System.MOODLE: ("moodle-grades.csv", moodle.write_grades),
 }
+ADDRESSES = {System.CANVAS: canvas.addresses, System.MOODLE: moodle.addresses}
 
 
 @dataclass
@@ -55,9 +56,12 @@ def write_results(
             report.add(result)
             marks.add(result)
     _write_grades_upload(folder, lesson, marks, collection, written)
-    with_pages = [p.id for people in report.statuses.values() for p in people if p.has_page]
     if collection.receipts:
-        _write_feedback_zip(class_dir, lesson.name, with_pages, collection, written)
+        with_pages = [p.id for people in report.statuses.values() for p in people if p.has_page]
+        try:
+            _write_feedback_zip(class_dir, lesson.name, with_pages, collection, written)
+        except CannotUpload as why:
+            written.notes.append(f"No feedback.zip: {why}")
     with replacing(folder / "report.html") as draft:
         draft.write_bytes(report.html(written.notes).encode(errors="replace"))
     return written
@@ -106,15 +110,16 @@ def _write_feedback_zip(
     class_dir: Path, lesson: str, students: list[str], collection: Collection, written: Written
 ) -> None:
     path = class_dir / "results" / lesson / "feedback.zip"
-    from_lms = any(receipt.reply for receipt in collection.receipts.values())
+    systems = {receipt.system for receipt in collection.receipts.values()} - {System.PLAIN}
+    if len(systems) > 1:
+        raise CannotUpload("the work comes from both Canvas and Moodle.")
+    prefixes = ADDRESSES[systems.pop()](collection) if systems else {s: f"{s}_" for s in students}
     undeliverable = []
     with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for student in sorted(students):
-            receipt = collection.receipts.get(student)
-            prefix = (receipt.reply if receipt else "") if from_lms else f"{student}_"
             page = class_dir / "feedback" / student / lesson / f"{lesson}.html"
-            if prefix and page.exists():
-                archive.writestr(f"{prefix}{lesson}_feedback.html", page.read_bytes())
+            if student in prefixes and page.exists():
+                archive.writestr(f"{prefixes[student]}{lesson}_feedback.html", page.read_bytes())
             else:
                 undeliverable.append(student)
     written.files.append(path)

@@ -7,7 +7,7 @@ from onequestion_autograde.results.pages import figure
 
 
 class CannotUpload(Exception):
-    """Why no grades file can be written safely."""
+    """Why a file for the LMS cannot be written safely."""
 
 
 @dataclass
@@ -15,10 +15,13 @@ class Marks:
     most: float = 0.0
     waiting: int = 0
     final: dict[str, float] = field(default_factory=dict)
+    missing: set[str] = field(default_factory=set)
 
     def add(self, result: Result) -> None:
         self.most = result.max_score
         self.waiting += result.status is Status.NEEDS_MARKING
+        if result.status is Status.MISSING:
+            self.missing.add(result.student_id)
         if result.status is Status.GRADED and result.score is not None:
             self.final[result.student_id] = result.score
 

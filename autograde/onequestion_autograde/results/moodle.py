@@ -1,5 +1,6 @@
-"""The file that Moodle imports: its own grading worksheet, with the grades filled in."""
+"""What Moodle imports: its own grading worksheet with the grades filled in, and feedback."""
 
+import re
 from pathlib import Path
 
 from onequestion.exercises import Lesson
@@ -16,11 +17,7 @@ SPELLING = {plain(name): name for name in ("Identifier", "Grade", "Last modified
 
 def write_grades(path: Path, lesson: Lesson, marks: Marks, collection: Collection) -> str:
     """Write the file, and say where its marks will go."""
-    sheet = collection.roster
-    if not sheet or sheet.system is not System.MOODLE:
-        raise CannotUpload(
-            "only the assignment's grading worksheet tells its scale. Give it as --roster."
-        )
+    sheet = _worksheet(collection, "the assignment's scale")
     headings = [plain(heading) for heading in sheet.header]
     grade, most = _scale(sheet, headings)
     with table(path) as add_row:
@@ -35,6 +32,29 @@ def write_grades(path: Path, lesson: Lesson, marks: Marks, collection: Collectio
             row[grade] = marks.scaled(key, most, cap=True)
             add_row(row)
     return f"Moodle column {sheet.header[grade]!r}, out of {figure(most)}."
+
+
+def addresses(collection: Collection) -> dict[str, str]:
+    """How each student's page must begin its name. Moodle delivers by the number alone."""
+    _worksheet(collection, "a student's number from a group's, so pages could go astray")
+    return {
+        key: f"{_label(student.name)}_{student.id}_assignsubmission_file_"
+        for key, student in collection.people.items()
+    }
+
+
+def _label(name: str) -> str:
+    """An underscore or a slash would move the number from where Moodle looks for it."""
+    return " ".join(re.findall(r"[^\W_]+", name)) or "Participant"
+
+
+def _worksheet(collection: Collection, tells: str) -> Roster:
+    if collection.roster and collection.roster.system is System.MOODLE:
+        return collection.roster
+    raise CannotUpload(
+        f"only the worksheet tells {tells}. In the assignment, choose Download grading "
+        "worksheet, and give it as --roster before you mark by hand."
+    )
 
 
 def _scale(sheet: Roster, headings: list[str]) -> tuple[int, float]:
