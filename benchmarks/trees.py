@@ -59,6 +59,7 @@ def unusual(rows: int) -> list[Shape]:
     return [
         Shape(rows, columns=2),
         Shape(rows, columns=5, classes=3, values=10),
+        Shape(rows, columns=10, classes=10, values=5, noise=1),
         Shape(rows, columns=100, values=2),
         Shape(rows, values=4, noise=1, form="float32"),
         Shape(rows, values=10, form="DataFrame, text labels"),
@@ -102,6 +103,17 @@ def tables(task: str, most_rows: int) -> Iterator[tuple[str, Any, Any]]:
     numeric = loans.select_dtypes("number")
     yield "numeric loans, array", numeric.to_numpy(), (loans.Status == "good").to_numpy()
     yield "numeric loans, DataFrame, text labels", numeric, loans.Status
+    if most_rows >= 30_000:
+        yield "numeric loans, resampled and mixed", *enlarged(numeric.to_numpy(), loans.Status)
+
+
+def enlarged(X: np.ndarray, y: pd.Series, rows: int = 30_000) -> tuple[np.ndarray, np.ndarray]:
+    """Real columns, some few-valued and some with gaps. Two cells in five come from other rows."""
+    random = np.random.default_rng(0)
+    own = random.integers(len(X), size=(rows, 1))
+    others = random.integers(len(X), size=(rows, X.shape[1]))
+    sources = np.where(random.random(others.shape) < 0.4, others, own)
+    return np.take_along_axis(X, sources, axis=0), (y == "good").to_numpy()[own[:, 0]]
 
 
 def contests(task: str, X: Any, y: Any) -> Iterator[tuple[str, list[Callable]]]:

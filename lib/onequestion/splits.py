@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from onequestion.growing.criteria import criterion_named
+from onequestion.growing.gaps import NO_SPLIT
 from onequestion.growing.level import Level
 from onequestion.growing.search import search
 from onequestion.inputs import Labels
 from onequestion.question import Question, midpoint, readable
-from onequestion.sweep import NO_SPLIT, Sweep
+from onequestion.sweep import Sweep, gains
 from onequestion.tables.ranks import Ranked
 from onequestion.tables.reading import read_values
 
@@ -34,9 +35,9 @@ def gain_curve(
     """Every candidate threshold, and the gain of `value > threshold` at each."""
     values = read_values(values)
     data = Ranked({"values": values}, labels)
-    sweep = Sweep(_root(data), criterion_named(criterion, data.n_rows), 1, int(data.widths[0]))
-    scores = sweep.row_by_row(data.ranks).scores
-    return np.array(candidate_thresholds(values)), sweep.gain(scores[scores > NO_SPLIT])
+    root, measure = _root(data), criterion_named(criterion, data.n_rows)
+    scores = Sweep(root, measure, 1, int(data.widths[0])).row_by_row(data.ranks).scores
+    return np.array(candidate_thresholds(values)), gains(scores[scores > NO_SPLIT], root, measure)
 
 
 def best_threshold(values: Iterable[float], labels: Labels) -> tuple[float, float]:

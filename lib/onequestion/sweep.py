@@ -20,11 +20,9 @@ from functools import cached_property
 import numpy as np
 
 from onequestion.growing.criteria import Criterion
-from onequestion.growing.gaps import TIE, Grid, Runs
+from onequestion.growing.gaps import NO_SPLIT, TIE, Grid, Runs
 from onequestion.growing.level import Level
 from onequestion.growing.tally import Tally
-
-NO_SPLIT = -1e300  # the score of a gap that may not be chosen
 
 
 class Sweep:
@@ -33,13 +31,13 @@ class Sweep:
     def __init__(self, level: Level, criterion: Criterion, min_leaf: int, width: int) -> None:
         self.level, self.criterion, self.min_leaf = level, criterion, min_leaf
         self.tally = Tally(level, width)
-        self.terms = criterion.term(level.counts).sum(axis=0)
+        self._row_type = np.promote_types(level.count_type, np.int32)  # narrower ones sum slowly
 
     def value_by_value(self, ranks: np.ndarray) -> Grid:
         """Move all the rows that share a value at once: the way for columns with few values."""
         counts = self.tally.of_every_rank(ranks)  # [class, rank, column, node]
         no = _running_total(counts[:, :-1])  # no gap follows the highest value
-        yes = self.level.counts[:, None, None] - no
+        yes = self.level.counts[:, None, None].astype(no.dtype) - no
         return Grid(*self._score_counts(no, yes))
 
     def category_by_category(self, ranks: np.ndarray) -> Runs:
@@ -59,17 +57,10 @@ class Sweep:
         starts = self.level.starts + np.arange(0, ranks.size, ranks.shape[1])[:, None]
         return Runs(scores.ravel(), no_rows, ranks.ravel(), starts)
 
-    def gain(self, scores: np.ndarray) -> np.ndarray:
-        """How far each node's score is above its own purity, per row."""
-        sizes = self.level.sizes
-        gain = (scores - self.criterion.purity(self.terms, sizes)) / sizes
-        return np.where(abs(gain) < TIE, 0, gain)
-
     def _score_counts(self, no: np.ndarray, yes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The score and the size of the no side, from the two sides' class counts."""
-        term, no_rows = self.criterion.term, no.sum(axis=0)
-        scores = self._score(term(no).sum(axis=0), no_rows, term(yes).sum(axis=0), yes.sum(axis=0))
-        return scores, no_rows
+        term, no_rows = self.criterion.term, _total(no)
+        return self._score(_total(term(no)), no_rows, _total(term(yes)), _total(yes)), no_rows
 
     def _score(
         self, no: np.ndarray, no_rows: np.ndarray, yes: np.ndarray, yes_rows: np.ndarray
@@ -83,10 +74,10 @@ class Sweep:
     def _terms_by_counting(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each side's sum of terms after each crossing, for labels that are all 0 or 1."""
         level, term = self.level, self.criterion.term
-        ones = labels.astype(np.int64)
+        ones = labels.astype(self._row_type)
         ones[:, level.starts[1:]] -= level.counts[1, :-1]  # each node counts afresh
-        crossed = ones.cumsum(axis=1, out=ones)
-        waiting = level.for_each_row(level.counts[1]) - crossed
+        crossed = _running_total(ones)
+        waiting = level.for_each_row(level.counts[1].astype(ones.dtype)) - crossed
         no_rows, yes_rows = self._sides
         return term(crossed) + term(no_rows - crossed), term(waiting) + term(yes_rows - waiting)
 
@@ -95,11 +86,12 @@ class Sweep:
         # Hand each row its step: the first of its class to cross, the second, and so on.
         turns = labels.argsort(kind="stable")
         turns += np.arange(0, labels.size, labels.shape[1])[:, None]
-        no, yes = np.empty((2, *labels.shape), np.int64)
+        no, yes = np.empty((2, *labels.shape), self._steps[0].dtype)
         no.reshape(-1)[turns], yes.reshape(-1)[turns] = self._steps
-        no[:, self.level.starts[1:]] -= self.terms[:-1]  # each node starts with no side empty,
-        yes[:, self.level.starts] += self.terms  # and every row on the yes side
-        return no.cumsum(axis=1), yes.cumsum(axis=1)
+        terms = _total(self.criterion.term(self.level.counts))
+        no[:, self.level.starts[1:]] -= terms[:-1]  # each node starts with no side empty,
+        yes[:, self.level.starts] += terms  # and every row on the yes side
+        return _running_total(no), _running_total(yes)
 
     @cached_property
     def _steps(self) -> tuple[np.ndarray, np.ndarray]:
@@ -109,6 +101,7 @@ class Sweep:
         same in every column: only the order in which the classes take them differs.
         """
         term, counts = self.criterion.term, self.level.counts.ravel()
+        counts = counts.compress(counts > 0).astype(self._row_type)
         crossed = _count_up(counts)
         waiting = counts.repeat(counts) - crossed
         return term(crossed) - term(crossed - 1), term(waiting) - term(waiting + 1)
@@ -116,14 +109,27 @@ class Sweep:
     @cached_property
     def _sides(self) -> tuple[np.ndarray, np.ndarray]:
         """How many rows are on each side after each crossing."""
-        no_rows = _count_up(self.level.sizes)
-        return no_rows, self.level.for_each_row(self.level.sizes) - no_rows
+        sizes = self.level.sizes.astype(self._row_type)
+        no_rows = _count_up(sizes)
+        return no_rows, self.level.for_each_row(sizes) - no_rows
+
+
+def gains(scores: np.ndarray, level: Level, criterion: Criterion) -> np.ndarray:
+    """How far these scores are above each node's own purity, per row."""
+    before = criterion.purity(_total(criterion.term(level.counts)), level.sizes)
+    gain = (scores - before) / level.sizes
+    return np.where(abs(gain) < TIE, 0, gain)
+
+
+def _total(counts: np.ndarray) -> np.ndarray:
+    """The sum over the classes, without the widening that NumPy would add."""
+    return np.add.reduce(counts, dtype=counts.dtype)
 
 
 def _running_total(counts: np.ndarray) -> np.ndarray:
-    """`counts.cumsum(axis=1)`, which NumPy is slow at when that axis is short."""
-    if counts.shape[1] > counts[:, 0].size // 200:
-        return counts.cumsum(axis=1)
+    """`counts.cumsum(axis=1)`, in place. Where that axis has long strides, a loop is quicker."""
+    if counts.strides[1] == counts.itemsize or counts[:, 0].size < 300:
+        return counts.cumsum(axis=1, dtype=counts.dtype, out=counts)
     for rank in range(1, counts.shape[1]):
         counts[:, rank] += counts[:, rank - 1]
     return counts
@@ -131,5 +137,5 @@ def _running_total(counts: np.ndarray) -> np.ndarray:
 
 def _count_up(lengths: np.ndarray) -> np.ndarray:
     """[3, 2] gives [1, 2, 3, 1, 2]."""
-    ends = lengths.cumsum()
-    return np.arange(1, ends[-1] + 1) - (ends - lengths).repeat(lengths)
+    ends = lengths.cumsum(dtype=lengths.dtype)
+    return np.arange(1, ends[-1] + 1, dtype=ends.dtype) - (ends - lengths).repeat(lengths)

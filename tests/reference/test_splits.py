@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import brute_force
 from onequestion import datasets
-from onequestion.impurity import gini
+from onequestion.impurity import gini, gini_gain
 from onequestion.splits import (
     best_question,
     best_questions,
@@ -120,6 +120,34 @@ def test_a_threshold_always_separates_its_neighbours(low, high, form):
         assert low <= threshold < high
         assert gain == 0.5
         assert candidate_thresholds(values) == [threshold]
+
+
+@quick
+@given(brute_force.tables(), st.sampled_from([2, 9, 1100]), st.sampled_from(["gini", "entropy"]))
+def test_repeating_every_row_changes_no_gain(table, times, criterion):
+    X, y = table
+    repeated = {name: values * times for name, values in X.items()}, y * times
+    few, many = (
+        {q.column: q.gain for q in best_questions(*t, criterion)} for t in (table, repeated)
+    )
+    assert many == approx(few, abs=1e-9)
+
+
+@pytest.mark.parametrize("rows", [10, 11, 12, 180, 181, 182, 46_339, 46_340, 46_342])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_counts_do_not_overflow_as_one_class_fills_a_group(rows, classes):
+    y = np.maximum(np.arange(rows) - rows + classes, 0)
+    for column in (y > 0, np.arange(rows)):
+        question = best_question(column[:, None], y)
+        assert question.gain == approx(gini_gain(y[y == 0], y[y > 0]), abs=1e-12)
+
+
+@pytest.mark.parametrize("rare", [1 + 2**-52, 1.001, -1e300, np.inf])
+def test_one_rare_value_in_a_long_column_is_told_from_its_neighbours(rare):
+    column = np.tile([0.0, 1.0, 1.0, 0.5, 1.0], 1000)
+    column[7] = rare
+    question = best_question(column[:, None], column == rare)
+    assert question.ask(column[:, None]).sum() in (1, len(column) - 1)
 
 
 @pytest.mark.parametrize("values", [3, 127, 128, 3000, 10**6])

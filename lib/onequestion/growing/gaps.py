@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 TIE = 1e-13  # gains this close differ only by rounding
+NO_SPLIT = -1e300  # the score of a gap that may not be chosen
 
 
 class Gaps(NamedTuple):
@@ -15,6 +16,11 @@ class Gaps(NamedTuple):
     above: np.ndarray
     highest: np.ndarray  # the node's highest rank
     no_rows: np.ndarray
+
+    @classmethod
+    def joined(cls, several: list["Gaps"]) -> "Gaps":
+        """All of these, flattened and laid end to end."""
+        return cls(*(np.concatenate(pieces, axis=None) for pieces in zip(*several)))
 
 
 class Grid(NamedTuple):
@@ -30,11 +36,16 @@ class Grid(NamedTuple):
         scores, no_rows = self
         best = scores.max(axis=0)
         good = scores >= best - TIE * sizes
+        sizes = sizes.astype(no_rows.dtype)
         # The no side only grows, so the first good gap is the one where it is smallest.
         chosen = sizes - (good * (sizes - no_rows)).max(axis=0)
-        highest = (no_rows < sizes).sum(axis=0)
-        above = np.minimum((no_rows <= chosen).sum(axis=0), highest)
-        return Gaps(best, (no_rows < chosen).sum(axis=0), above, highest, chosen)
+        above = self._rank_reaching(np.minimum(chosen + 1, sizes))
+        return Gaps(best, self._rank_reaching(chosen), above, self._rank_reaching(sizes), chosen)
+
+    def _rank_reaching(self, rows: np.ndarray) -> np.ndarray:
+        """The rank at which the no side comes to hold this many rows."""
+        short = (self.no_rows < rows).view(np.uint8)
+        return np.add.reduce(short, dtype=np.min_scalar_type(len(short)))
 
 
 class Runs(NamedTuple):

@@ -26,6 +26,11 @@ class Level:
         return len(self.sizes)
 
     @cached_property
+    def count_type(self) -> np.dtype:
+        """The narrowest integer that holds the square of any count. Narrow ones are quicker."""
+        return np.min_scalar_type(-((int(self.sizes.max()) + 1) ** 2))
+
+    @cached_property
     def labels(self) -> np.ndarray:
         return self.data.labels.take(self.rows)
 
@@ -33,6 +38,13 @@ class Level:
     def node(self) -> np.ndarray:
         """Which node each row is in."""
         return self.for_each_row(np.arange(len(self)))
+
+    @cached_property
+    def cells(self) -> np.ndarray:
+        """Which of the flattened `counts` each row is among."""
+        cells = self.labels * np.intp(len(self))
+        cells += self.node
+        return cells
 
     def for_each_row(self, for_each_node: np.ndarray) -> np.ndarray:
         return for_each_node.repeat(self.sizes, axis=-1)
@@ -63,8 +75,8 @@ class Level:
         yes = ranks > cut
         if questions["equals"].any():
             yes = np.where(self.for_each_row(questions["equals"]), ranks == cut, yes)
-        cells = (self.labels * np.uint16(2) + yes) * np.intp(len(self))
-        cells += self.node
-        counts = np.bincount(cells, minlength=2 * self.counts.size).reshape(len(self.counts), -1)
-        rows = np.concatenate([self.rows.compress(~yes), self.rows.compress(yes)])
-        return Level(self.data, rows, counts)
+        [saying_yes] = yes.nonzero()
+        counts = np.bincount(self.cells.take(saying_yes), minlength=self.counts.size)
+        counts = counts.reshape(self.counts.shape)
+        rows = np.concatenate([self.rows.compress(~yes), self.rows.take(saying_yes)])
+        return Level(self.data, rows, np.hstack([self.counts - counts, counts]))

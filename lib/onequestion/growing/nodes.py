@@ -24,8 +24,8 @@ class Nodes:
 
     layout: Layout
     classes: np.ndarray
+    criterion: Criterion
     counts: np.ndarray  # [class, node]
-    impurity: np.ndarray
     depth: np.ndarray
     questions: np.ndarray  # [the best or the runner-up, node]
     children: np.ndarray  # [no or yes, node]; 0 at a leaf, since a root is nobody's child
@@ -46,6 +46,10 @@ class Nodes:
         return np.where(self.asks, self.questions[0]["gain"], 0) * self.shares
 
     @cached_property
+    def impurity(self) -> np.ndarray:
+        return self.criterion.impurity(self.counts.astype(np.int64))
+
+    @cached_property
     def routes(self) -> Routes:
         return Routes(self.questions[0], self.children)
 
@@ -53,10 +57,10 @@ class Nodes:
         """The nodes at these ascending positions. One whose children go becomes a leaf."""
         position = np.zeros(len(self.depth), np.int32)
         position[kept] = np.arange(len(kept))
-        arrays = self.counts, self.impurity, self.depth, self.questions
-        counts, impurity, depth, questions = (array.take(kept, axis=-1) for array in arrays)
+        arrays = self.counts, self.depth, self.questions
+        counts, depth, questions = (array.take(kept, axis=-1) for array in arrays)
         children = position.take(self.children.take(kept, axis=1))
-        return Nodes(self.layout, self.classes, counts, impurity, depth, questions, children)
+        return Nodes(self.layout, self.classes, self.criterion, counts, depth, questions, children)
 
 
 def assemble(
@@ -67,7 +71,7 @@ def assemble(
     `last` has the counts of the last level, where no node asks.
     """
     widths = [*(len(asking) for _, asking, _ in levels), last.shape[1]]
-    counts = np.concatenate([*(counts for counts, _, _ in levels), last], axis=1)
+    counts = np.concatenate([*(counts for counts, _, _ in levels), last], axis=1, dtype=np.int32)
     questions = np.zeros((2, sum(widths)), QUESTION)
     children = np.zeros(questions.shape, np.int32)
     tree = np.arange(sum(widths), dtype=np.int32)
@@ -81,8 +85,7 @@ def assemble(
         children.put(both, born)
         tree.put(born, tree.take(parents))  # `put` repeats its values: the no sides, then the yes
     depth = np.arange(len(widths), dtype=np.int32).repeat(widths)
-    impurity, counts = criterion.impurity(counts), counts.astype(np.int32)
-    together = Nodes(data.layout, data.classes, counts, impurity, depth, questions, children)
+    together = Nodes(data.layout, data.classes, criterion, counts, depth, questions, children)
     if widths[0] == 1:
         return [together]
     return [together.only(np.flatnonzero(tree == root)) for root in range(widths[0])]

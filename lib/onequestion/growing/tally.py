@@ -17,12 +17,15 @@ class Tally:
 
     def of_every_rank(self, ranks: np.ndarray) -> np.ndarray:
         """How many rows there are of each [class, rank, column, node]."""
-        table = np.zeros((len(ranks), *self.level.counts.shape, self.width), np.int64)
+        table = np.zeros((len(ranks), *self.level.counts.shape, self.width), self.level.count_type)
         for block in blocks(*ranks.shape):
             cells = ranks[block] + self._cells
             cells[1:] += np.arange(1, len(cells))[:, None] * table[0].size
-            np.add.at(table[block].reshape(-1), cells.ravel(), 1)
-        return table.transpose(1, 3, 0, 2).copy()
+            np.add.at(table[block].reshape(-1), cells.ravel(), table.dtype.type(1))
+        # NumPy is quick along neighbours in memory, so give that place to the longer axis.
+        if self.width > len(ranks) * len(self.level):
+            return table.transpose(1, 3, 0, 2)
+        return table.transpose(3, 1, 0, 2).copy().swapaxes(0, 1)
 
     def of_ranks_present(self, ranks: np.ndarray) -> tuple[np.ndarray, ...]:
         """One entry for each rank that a node has, column after column and node after node.
@@ -58,10 +61,7 @@ class Tally:
     @cached_property
     def _cells(self) -> np.ndarray:
         """Each row's place in a [class, node, rank] table, before its rank is added."""
-        level = self.level
-        cells = level.labels * np.intp(len(level) * self.width)
-        cells += level.for_each_row(np.arange(len(level)) * self.width)
-        return cells
+        return self.level.cells * self.width
 
     @cached_property
     def _keys(self) -> np.ndarray:

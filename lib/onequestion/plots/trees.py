@@ -6,6 +6,7 @@ from math import ceil
 
 from matplotlib import rc_context
 
+from onequestion.growing.gaps import TIE
 from onequestion.growing.nodes import Node
 from onequestion.plots.cards import NOTE, TITLE, Card, Diagram
 from onequestion.plots.classes import Classes
@@ -16,7 +17,6 @@ from onequestion.plots.sheet import new_canvas, page
 from onequestion.plots.still import Still
 from onequestion.plots.style import RC, WIDTH
 from onequestion.question import Question
-from onequestion.sweep import TIE
 from onequestion.tree import DecisionTree
 
 MOST_DEPTH, MOST_NODES = 12, 127

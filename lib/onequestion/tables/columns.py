@@ -20,7 +20,7 @@ NUMBER = (Real, Decimal, np.bool_)
 MOMENT = (date, time, timedelta, np.datetime64, np.timedelta64)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # a frozen one is slow to make, and a table may have thousands
 class Numbers:
     """Numbers and booleans, asked `value > threshold`."""
 

@@ -53,7 +53,9 @@ class Layout:
 
 
 def read_table(X: Any) -> tuple[Layout, np.ndarray]:
-    """A training table's layout, and its values as floats, indexed [column, row]."""
+    """A training table's layout, and its values as numbers, indexed [column, row]."""
+    if _all_floats(X) and X.ndim == 2 and X.size:  # nothing to decide, and no need for a copy
+        return Layout(tuple(map(Numbers, range(X.shape[1]))), named=False), X.T
     given, named = columns_of(X)
     if not given:
         raise ValueError(
@@ -61,8 +63,6 @@ def read_table(X: Any) -> tuple[Layout, np.ndarray]:
         )
     if not len(next(iter(given.values()))):
         raise ValueError("X is empty: it has no rows.")
-    if _all_floats(X):  # nothing to decide, and no need for a copy
-        return Layout(tuple(map(Numbers, given)), named), X.T.astype(float, copy=False)
     columns, numbers = zip(*(read_column(name, values) for name, values in given.items()))
     return Layout(columns, named), np.array(numbers)
 
@@ -134,10 +134,7 @@ def read_labels(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     if getattr(y, "ndim", 1) == 2 and y.shape[1] == 1:
         y = np.asarray(y)[:, 0]
     if _whole_numbers(y):
-        y = as_array(y)
-        classes = np.sort(y)
-        classes = np.append(classes[:1], classes[1:][classes[1:] != classes[:-1]])
-        codes = np.searchsorted(classes, y)
+        classes, codes = _read_whole_labels(as_array(y))
     else:
         classes, codes = _read_any_labels(label_list(y))
         if hasattr(y, "dtype") and not is_declared(y):  # read from a file, not typed as a list
@@ -159,6 +156,14 @@ def _all_floats(X: Any) -> bool:
 def _whole_numbers(y: Any) -> bool:
     plain = getattr(y, "ndim", 0) == 1 and isinstance(y.dtype, np.dtype)
     return plain and y.dtype.kind in "biu" and not np.ma.isMaskedArray(y)
+
+
+def _read_whole_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    if not (y.size and 0 <= y.min() <= y.max() <= MOST_CLASSES):
+        return np.unique(y, return_inverse=True)
+    numbers = y.astype(np.intp, copy=False)
+    used = np.bincount(numbers) > 0
+    return used.nonzero()[0].astype(y.dtype), (used.cumsum() - 1).take(numbers)
 
 
 def _read_any_labels(labels: list[Any]) -> tuple[np.ndarray, np.ndarray]:

@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from onequestion import impurity
+from onequestion.growing.gaps import TIE
 from onequestion.plots.lettering import write
 from onequestion.plots.marks import dots, line, rings, yours_key
 from onequestion.plots.phrases import listed
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import BLUE, INK, MUTED, PAPER, RED
-from onequestion.sweep import TIE
 from onequestion.widgets.controls import slider
 from onequestion.widgets.picture import Picture
 from onequestion.widgets.yours import Trial, Yours

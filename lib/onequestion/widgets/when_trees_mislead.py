@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from onequestion import datasets, splits
+from onequestion.growing.gaps import TIE
 from onequestion.plots.cards import Diagram
 from onequestion.plots.classes import Classes
 from onequestion.plots.lettering import write
@@ -12,7 +13,6 @@ from onequestion.plots.marks import DASHED, boxes, classes, crosses, dots, key, 
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import GREY, INK, MUTED, PAPER, RED, look, tint
 from onequestion.plots.trees import card_of
-from onequestion.sweep import TIE
 from onequestion.tree import DecisionTree
 from onequestion.widgets.controls import slider, stops
 from onequestion.widgets.held_out import Part, divided_loans
