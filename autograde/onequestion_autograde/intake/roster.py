@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 from pathlib import Path
 
-from onequestion.datasets import Row, csv_rows
+from onequestion.tables.csv_files import Row, csv_rows
 from onequestion_autograde.errors import UsageError
 from onequestion_autograde.intake.layouts import System
 
