@@ -87,6 +87,16 @@ def test_a_chart_shows_itself_and_leaves_matplotlib_as_it_was(capsys):
     assert matplotlib.rcParams["axes.prop_cycle"] == before
 
 
+@pytest.mark.parametrize("kind", ["bar", "barh"])
+def test_a_bar_chart_names_its_bars_for_a_screen_reader(kind, monkeypatch):
+    shown = []
+    monkeypatch.setattr("onequestion.plots.still.display", shown.append)
+    with plots.chart("Importance.") as ax:
+        getattr(ax, kind)(['"debt"', "age"], [0.25, 0.75])
+    page = shown[0]._repr_mimebundle_()[0]["text/html"]
+    assert 'alt="A bar chart. &quot;debt&quot;: 0.25; age: 0.75."' in page
+
+
 def test_a_card_holds_the_rows_the_question_and_the_runner_up():
     tree = DecisionTree().fit(X, Y)
     root = card_of(tree.root_, Classes(tree.classes_), 3)

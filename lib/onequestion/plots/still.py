@@ -3,13 +3,15 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
+import numpy as np
 from IPython.display import display
 from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.container import BarContainer
 
 from onequestion.plots.sheet import new_canvas, png
 from onequestion.plots.style import CSS, RC, WIDTH
@@ -26,6 +28,7 @@ class Still:
     width: int = WIDTH
     css_class: str = ""
     css: str = ""
+    alt: str = ALT
 
     @classmethod
     def of(cls, canvas: FigureCanvasAgg, description: str) -> "Still":
@@ -39,7 +42,7 @@ class Still:
         data = b64encode(self.png).decode()
         html = (
             f'<div class="oq-still {self.css_class}"><style>{CSS}{self.css}</style>'
-            f'<img class="oq-picture" width="{self.width}" alt="{ALT}" '
+            f'<img class="oq-picture" width="{self.width}" alt="{escape(self.alt)}" '
             f'style="min-width: {self.width * 3 // 4}px" src="data:image/png;base64,{data}">'
             f'<div class="oq-caption">{escape(self.description)}</div></div>'
         )
@@ -57,4 +60,15 @@ def chart(description: str, panels: int = 1, height: int = 300) -> Iterator[Any]
         for ax in canvas.figure.axes:
             if ax.get_legend() is None and ax.get_legend_handles_labels()[0]:
                 ax.legend()
-        display(Still.of(canvas, description))
+        still = Still.of(canvas, description)
+        bars = "; ".join(bar for ax in canvas.figure.axes for bar in _bars(ax))
+        display(replace(still, alt=f"A bar chart. {bars}.") if bars else still)
+
+
+def _bars(ax: Any) -> Iterator[str]:
+    """Each bar's name and length, for those who cannot see it."""
+    for bars in (each for each in ax.containers if isinstance(each, BarContainer)):
+        across = bars.orientation == "horizontal"
+        name = ax.format_ydata if across else ax.format_xdata
+        for bar, length in zip(bars, np.asarray(bars.datavalues)):
+            yield f"{name(bar.get_center()[int(across)])}: {length:.3g}"
