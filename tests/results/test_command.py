@@ -147,6 +147,15 @@ def test_a_moodle_groups_page_reaches_its_members_and_nobody_else(room, capsys):
     assert "For Blue alone." not in pages["1"]
 
 
+@pytest.mark.parametrize("groups", [("Red", "Red"), ("Red", "Blue")])
+def test_a_name_is_reported_as_shared_only_across_groups(room, groups):
+    files = {f"{group}_{len(group)}_assignsubmission_file/{NOTEBOOK}": FINAL for group in groups}
+    rows = [f"Participant {n},Student {n},{group},,10.00" for n, group in enumerate(groups, 1)]
+    grade(room, files, "\n".join(["Identifier,Full name,Group,Grade,Maximum Grade", *rows]))
+    report = result(room, "report.html").read_text(encoding="utf-8")
+    assert ('id="shared"' in report) == (groups[0] != groups[1])
+
+
 def test_canvas_groups(room, capsys):
     export = f"""\
 Student,ID,SIS Login ID,Section,How mixed (55)

@@ -104,10 +104,17 @@ class Report:
             mistakes=ranked,
             median=statistics.median(self.automatic or [0]),
             histogram=self._histogram(),
-            shared={name: who for name, who in self.seeds.items() if name and len(who) > 1},
+            shared={
+                name: who for name, who in self.seeds.items() if name and self._authors(who) > 1
+            },
             nameless=self.seeds.get("", []),
             notes=notes,
         )
+
+    def _authors(self, people: list[Person]) -> int:
+        """The members of a group share one notebook, so they count as one."""
+        listed = self.collection.people
+        return len({(each.id in listed and listed[each.id].group) or each for each in people})
 
     def _histogram(self) -> list[tuple[int, int]]:
         """The lowest score of each bar, and how many students it holds."""
