@@ -154,7 +154,12 @@ best_threshold = Exercise(
     reference=_best_threshold,
     inputs=search_cases.labelled_columns,
     builds_on=[gini_gain, candidate_thresholds],
-    kinds=[_no_gain(lambda *rows: best_gain(*rows) < TIE), *VALUE_KINDS, *LABEL_KINDS],
+    kinds=[
+        _no_gain(lambda *rows: best_gain(*rows) < TIE),
+        search_cases.NEAR_TIE,
+        *VALUE_KINDS,
+        *LABEL_KINDS,
+    ],
     laws=[gain_of_its_threshold, none_better],
     meaning=lambda result, values, labels: _split_made(
         result, values, labels, best_gain(values, labels)
@@ -310,6 +315,13 @@ best_column = Exercise(
             edge=True,
         ),
         _no_gain(lambda *table: _best_column(*table)[2] < TIE),
+        search_cases.NEAR_TIE,
+        Kind(
+            "close_values",
+            "Your function goes wrong only when a column's values are very close together. A "
+            "column can be split as soon as two of its values differ, by however little.",
+            lambda columns, labels: any(map(search_cases.has_close_values, columns.values())),
+        ),
     ],
     meaning=_question_asked,
     working=lambda columns, labels: (

@@ -8,6 +8,7 @@ from onequestion import impurity, working
 from onequestion.exercises import shared
 from onequestion.exercises.one_question import sides
 from onequestion.exercises.slips import entropy_slips, error_slips
+from onequestion.exercises.slips.gini_slips import tally
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
 from onequestion.marking.spec import law
 
@@ -266,8 +267,8 @@ entropy = Exercise(
     "Entropy",
     2,
     reference=impurity.entropy,
-    inputs=shared.groups,
-    kinds=KINDS,
+    inputs=lambda rng: [*shared.groups(rng), ([1] + [0] * 349,)],
+    kinds=[*KINDS, shared.rare_class(tally)],
     laws=[shared.never_negative, shared.pure_is_zero, within_bits],
     working=working.entropy,
     hints=[

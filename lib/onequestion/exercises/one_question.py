@@ -118,6 +118,9 @@ def two_groups(rng: random.Random) -> Iterator[tuple[Labels, Labels]]:
         (["a", "b", "c", "a"], ["c", "c", "b"]),
         (["a", "b"], ["c", "b", "c", "d", "c"]),
         ([2, 5, 5, 9], [9, 2, 9, 9]),
+        (["AA", "Aa", "A"], ["a", "AA", "A", "A"]),
+        (["yes", "no", "no", "no", "no"], ["no", "no", "yes", "no", "no"]),
+        ([1] * 2 + [0] * 7, [1] * 3 + [0] * 10),
     ]
     yield from fixed
     for alphabet in shared.ALPHABETS:
@@ -140,6 +143,19 @@ SIDE_KINDS = [
         "through your code by hand.",
         lambda left, right: len(set(left + right)) == 1,
         edge=True,
+    ),
+    Kind(
+        "tiny_gain",
+        "Your function mishandles two sides whose mixes are almost the same. The gain is then "
+        "tiny, but it is not 0, and it is not rounding error.",
+        lambda left, right: 1e-7 < impurity.gini_gain(left, right) < 1e-4,
+        edge=True,
+    ),
+    Kind(
+        "equal_impurities",
+        "Your function goes wrong only when the two sides are equally impure. Each still counts, "
+        "with its own weight; a set or a dictionary's keys would merge them.",
+        lambda left, right: abs(impurity.gini(left) - impurity.gini(right)) < 1e-9,
     ),
     Kind(
         "pure_side",

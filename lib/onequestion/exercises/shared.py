@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from onequestion import impurity
@@ -43,6 +43,10 @@ def groups(rng: random.Random) -> Iterator[tuple[Labels]]:
         [2, 5, 5, 2, 5],
         ["a", "b", "c", "b", "a"],
         [0, 1, 2, 2, 1, 0],
+        [-1, 1, 1, -2, -1, 1],
+        [0, 0, 0, 1, 2],
+        ["AA", "Aa", "A", "AA", "a"],
+        ["rare"] + ["usual"] * 29 + ["other"] * 2,
         list("decision trees ask questions".replace(" ", "")),
     ]
     yield from ((labels,) for labels in fixed)
@@ -95,6 +99,24 @@ def label_kinds(labels_of: Callable[..., Labels]) -> list[Kind]:
             lambda labels: not set(labels) <= {"yes", "no"},
         ),
         kind(
+            "negative_labels",
+            "Your function goes wrong only when a label is a negative number. A label is just a "
+            "name, so its sign and size mean nothing.",
+            lambda labels: any(isinstance(label, int) and label < 0 for label in labels),
+        ),
+        kind(
+            "zero_label",
+            "Your function goes wrong only when a label is 0 or `False`. `if label:` and "
+            "`if not label:` take those for 'nothing', but they are classes like any other.",
+            lambda labels: 0 in labels,
+        ),
+        kind(
+            "similar_labels",
+            'Your function goes wrong only when labels look alike, as "A", "a" and "AA" do. Two '
+            "labels are one class only if `==` says so; do not change them or look inside them.",
+            lambda labels: {"A", "a", "AA"} <= set(labels),
+        ),
+        kind(
             "equal_counts",
             "Your function goes wrong only when two classes are equally common.",
             lambda labels: len(set(Counter(labels).values())) < len(set(labels)),
@@ -116,6 +138,18 @@ PURE = Kind(
     lambda labels, *_: len(set(labels)) == 1,
     edge=True,
 )
+
+
+def rare_class(counts_of: Callable[..., Collection[int]]) -> Kind:
+    return Kind(
+        "rare_class",
+        "Your function mishandles a class with a very small share. However rare a class is, it "
+        "counts, and a group that holds it is not pure.",
+        lambda *args: any(0 < 300 * n < sum(counts_of(*args)) for n in counts_of(*args)),
+        edge=True,
+    )
+
+
 GROUP_KINDS = [EMPTY, PURE, *label_kinds(lambda labels, *_: labels)]
 
 

@@ -14,7 +14,7 @@ from onequestion.exercises.how_mixed import gini
 from onequestion.exercises.shared import Labels
 from onequestion.exercises.slips.gini_slips import tally
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
-from onequestion.marking.spec import Kind, Step, law
+from onequestion.marking.spec import AnyOf, Kind, Step, law
 
 
 def _same(counts: Iterable[int]) -> int:
@@ -166,6 +166,14 @@ count_disagreements.slip(
     "count_starts_at_one",
     "The count is one too high. Does it start at 0?",
     finish=lambda count, n: count + 1,
+)
+count_disagreements.rare_slip(
+    "cut_short",
+    "The count is sometimes 1 too low, as happens when a decimal is cut down to a whole number. "
+    "Decimals are not exact: 11.999… becomes 11 with `int`, and 12 with `round`.",
+    minor=True,
+    clue="int floor",
+    finish=lambda count, n: AnyOf([count - 1, count]),
 )
 count_disagreements.slip(
     "self_pairs_removed",

@@ -13,6 +13,12 @@ _RULES = [
         "`{0}` has not been imported. Add the import to your answer cell.",
     ),
     (
+        "from_another_lesson",
+        r"NameError: name '(gini|gini_from_counts|binary_gini|split_impurity|gini_gain|entropy)'",
+        "`{0}` is not defined here. Run the cell that defines it; or, if you wrote it in another "
+        "lesson, copy it into this one, since each notebook starts afresh.",
+    ),
+    (
         "undefined_name",
         r"NameError: name '(\w+)'",
         "Python knows nothing called `{0}`. Check its spelling and capitals against the place "

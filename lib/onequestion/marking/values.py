@@ -159,6 +159,7 @@ def show(value: Any, digits: int = 3) -> str:
         return "{" + ", ".join(f"{show(k)}: {show(v, digits)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple):
         ends = "{}" if isinstance(value, Unordered) else "()" if isinstance(value, tuple) else "[]"
-        shown = [show(member, digits) for member in value[:40]] + ["…"] * (len(value) > 40)
+        shown = [show(member, digits) for member in value[:40]]
+        shown += [f"… {len(value):,} in all"] * (len(value) > 40)
         return ends[0] + ", ".join(shown) + ends[1]
     return repr(value)

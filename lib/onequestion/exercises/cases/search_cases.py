@@ -16,6 +16,13 @@ def _spelt(letters: str) -> Labels:
     return [{"y": "yes", "n": "no"}.get(letter, letter) for letter in letters]
 
 
+# The gaps after 1 and after 2 gain 0.02189 and 0.02192.
+_ALMOST_TIED: tuple[Values, Labels] = (
+    [*[1] * 10, *[2] * 9, *[3] * 12],
+    _spelt("yyynnnnnnn" + "yyyynnnnn" + "yyyyyyynnnnn"),
+)
+
+
 def _column(rng: random.Random, size: int) -> Values:
     """Unsorted whole numbers, usually with repeats, and never all equal."""
     pool = rng.sample(range(1, 20), size - 2)
@@ -66,6 +73,10 @@ def labelled_columns(rng: random.Random) -> Iterator[tuple[Values, Labels]]:
         ([0.25, 0.5, 0.75, 4.5], _spelt("nnyy")),
         ([0.5, 2.6, 2.7, 2.8, 6.0], [1, 1, 0, 0, 1]),
         ([-1, 1.000011, 1.000013, 3], _spelt("nnyy")),
+        ([-1, 1, 2, 3], _spelt("nyyn")),
+        ([1, 2, 3, 4, 5], ["A", "a", "a", "AA", "A"]),
+        _ALMOST_TIED,
+        ([-value for value in _ALMOST_TIED[0]], _ALMOST_TIED[1]),
         ([16, 1, 9, 8, 24], _spelt("ynyny")),
         ([1, 2, 3, 4, 5, 6], _spelt("ynnyyy")),
         ([1, 2, 3, 4, 5, 6], _spelt("aabcbc")),
@@ -81,6 +92,7 @@ def columns_with_a_target(rng: random.Random) -> Iterator[tuple[Values, Labels, 
     yield [4, 4], _spelt("yn"), "yes"
     yield [1, 2, 3], _spelt("nnn"), "yes"
     yield [3, 3, 6, 6, 6, 9], _spelt("yynyyn"), "yes"
+    yield [1, 2, 3, 4], ["AA", "a", "A", "A"], "A"
     for turn, (values, labels) in enumerate(labelled_columns(rng)):
         yield values, labels, labels[turn % len(labels)]
 
@@ -102,8 +114,14 @@ def tables(rng: random.Random) -> Iterator[tuple[Columns, Labels]]:
         ({"cash": [16, 1, 9, 8], "debt": [1, 1, 2, 2]}, _spelt("ynyn")),
         ({"rent": [4, 9, 9, 4]}, _spelt("yynn")),
         ({"rent": [5, 6, 7, 8, 9], "debt": [0.5, 0.1, 0.2, 0.1, 0.4]}, [1, 0, 1, 1, 1]),
+        ({"age": [20, 30, 40], "dose": [0.000001, 0.000003, 0.000002]}, _spelt("nyn")),
     ]
     yield from fixed
+    values, labels = _ALMOST_TIED
+    nearly_tied: list[tuple[str, Values]] = [
+        (name, [int(v > cut) for v in values]) for name, cut in (("cars", 1), ("pets", 2))
+    ]
+    yield from ((dict(columns), labels) for columns in (nearly_tied, reversed(nearly_tied)))
     for alphabet in shared.ALPHABETS[:2]:
         names = rng.sample(["age", "debt", "income", "rent"], 2)
         yield {name: _column(rng, 5) for name in names}, shared.draw_labels(rng, alphabet, 5)
@@ -113,6 +131,17 @@ def _kind(id: str, when: str, test: Callable[[Values], bool]) -> Kind:
     return Kind(id, f"Your function goes wrong only when {when}", lambda values, *_: test(values))
 
 
+def has_close_values(values: Values) -> bool:
+    return any(0 < b - a < 1e-3 for a, b in itertools.pairwise(sorted(values)))
+
+
+NEAR_TIE = Kind(
+    "near_tie",
+    "Your function mishandles two questions whose gains are almost equal. That is not a tie: "
+    "compare the gains as they are, without rounding them or allowing a margin.",
+    lambda _, labels: labels == _ALMOST_TIED[1],
+    edge=True,
+)
 VALUE_KINDS = [
     _kind(
         "repeated_values",
@@ -140,7 +169,7 @@ VALUE_KINDS = [
         "close_values",
         "two values are very close together. However narrow a gap is, it needs its own threshold, "
         "so do not round, and do not use a fixed step.",
-        lambda values: any(0 < b - a < 1e-3 for a, b in itertools.pairwise(sorted(values))),
+        has_close_values,
     ),
 ]
 ALL_EQUAL = Kind(

@@ -53,6 +53,11 @@ def _last(scored: Scored) -> Scored:
     return [tried for last in last_gaining(scored) for tried in _of_column(scored, last[0])]
 
 
+def _highest_by_max(scored: Scored) -> Scored:
+    """`max` raises an error when every column has been skipped."""
+    return highest(scored) or [max(scored)]
+
+
 def _highest_threshold(scored: Scored) -> Scored:
     # A column with tied thresholds may offer any of them.
     floor = max(min(t for _, t, _ in _of_column(scored, name)) for name, _, _ in scored)
@@ -123,9 +128,13 @@ def _declare_choice_slips(exercise: Spec) -> None:
         "harm: skip a column only when all its values are equal.",
         usable=lambda values: len(set(values)) > 2,
     )
-    exercise.also("usable_column_skipped", usable=lambda v: len(set(v)) == len(v))
-    exercise.also("usable_column_skipped", usable=lambda v: v[0] != v[-1])
-    exercise.also("usable_column_skipped", usable=lambda v: v[0] != v[1])
+    for usable in (
+        lambda v: len(set(v)) == len(v),
+        lambda v: v[0] != v[-1],
+        lambda v: v[0] != v[1],
+    ):
+        for choose in (highest, _highest_by_max):
+            exercise.also("usable_column_skipped", usable=usable, choose=choose)
     rare(
         "labels_left_behind",
         "A column is sorted but the labels do not move with it, so rows get each other's labels. "

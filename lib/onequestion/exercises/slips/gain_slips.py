@@ -1,5 +1,6 @@
 """The ways in which the impurity before a question goes wrong."""
 
+from collections import Counter
 from typing import Any
 
 from onequestion import impurity
@@ -31,9 +32,9 @@ def declare_before_slips(exercise: Spec) -> None:
         "before_fixed",
         "The impurity before the question is a fixed number, such as 1, 1/2 or the twelve loans' "
         "35/72. Measure it from the rows that you are given.",
-        before=lambda *_: 1,
+        before=lambda *_: 1 / 2,
     )
-    for fixed in (1 / 2, 35 / 72, 0.486):
+    for fixed in (1, 35 / 72, 0.486):
         exercise.also("before_fixed", before=lambda *_, fixed=fixed: fixed)
     rare(
         "before_without_repeats",
@@ -53,6 +54,8 @@ def declare_before_slips(exercise: Spec) -> None:
         "the two counts added. Join the labels first, and count them afterwards.",
         before=lambda measure, left, right: impurity.gini_from_counts(tally(left) + tally(right)),
     )
+    exercise.also("counts_not_merged", before=lambda m, left, right: _overwritten(left, right))
+    exercise.also("counts_not_merged", before=lambda m, left, right: _overwritten(right, left))
     rare(
         "joined_in_place",
         "The joined group is used as if it were one of the sides, as happens when one side is "
@@ -81,6 +84,10 @@ def declare_before_slips(exercise: Spec) -> None:
         clue="zip",
         before=lambda measure, left, right: measure(list(zip(left, right))),
     )
+
+
+def _overwritten(first: Labels, second: Labels) -> float:
+    return impurity.gini_from_counts({**Counter(first), **Counter(second)})
 
 
 def _extended(measure: Step, first: Labels, second: Labels) -> Any:

@@ -162,6 +162,12 @@ def _first_peak(scored: Scored) -> Scored:
     return (falls or scored[-1:])[:1] + stalls[:1]
 
 
+def _past_zero(scored: Scored) -> Scored:
+    below = highest([tried for tried in scored if tried[0] <= 0])
+    above = [tried for tried in scored if tried[0] > 0]
+    return (highest(above) if any(t == 0 for t, _ in below) else []) + highest(scored)
+
+
 def _last_rise(scored: Scored) -> Scored:
     rises = scored[:1] + [b for a, b in itertools.pairwise(scored) if b[1] > a[1] + TIE]
     return rises[-1:] + [b for a, b in itertools.pairwise(scored) if abs(b[1] - a[1]) < TIE]
@@ -200,6 +206,13 @@ def _declare_choice_slips(exercise: Spec) -> None:
         "direction of the comparison, that the starting gain is lower than any real one, and that "
         "the names you update are the names you return.",
         choose=lambda scored: [*STARTS, (None, None), *itertools.product((None, 0), (1, math.inf))],
+    )
+    rare(
+        "zero_forgotten",
+        "A best threshold of 0 is taken to mean that none has been found yet. `if not x:` is true "
+        "for 0 as well as for `None`; to test for `None` alone, write `x is None`.",
+        minor=True,
+        choose=_past_zero,
     )
     rare(
         "first_peak",

@@ -125,6 +125,12 @@ def _declare_row_slips(exercise: Spec) -> None:
         stops=lambda values: _in_gaps(values)[1:],
     )
     rare(
+        "zero_skipped",
+        "The gap above a value of 0 gets no count. `if x:` is false for 0 as well as for `None`; "
+        "to test for `None` alone, write `x is None`.",
+        stops=lambda values: [i for i in _in_gaps(values) if values[i]],
+    )
+    rare(
         "first_gap_only",
         "Only the first gap gets a count. Is `return` inside the loop?",
         stops=lambda values: _in_gaps(values)[:1],
