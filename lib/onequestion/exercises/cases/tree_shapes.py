@@ -3,17 +3,20 @@
 import functools
 import random
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from onequestion import impurity, plain, splits
 from onequestion.exercises import shared
 from onequestion.marking.values import TOLERANCE, is_sequence
-from onequestion.plain import Labels, Rows, Tree
+from onequestion.plain import Labels, Row, Rows, Tree
 from onequestion.question import Question
 
 RIGHT = "as good as any"
 GOOD_LEAF = "a leaf with a commonest label"
 QUESTION_KEYS = {"column", "threshold", "no", "yes"}
+# Nothing awkward is drawn at random, so that the fixed cases alone decide which kind is blamed.
+PLAIN_LABELS: list[Labels] = [["good", "bad"], [1, 2], ["apple", "fig", "plum"], [3, 7, -1, 1000]]
 
 
 def leaf(label: Any) -> Tree:
@@ -33,27 +36,46 @@ def line(letters: str) -> tuple[Rows, Labels]:
 
 def draw_table(rng: random.Random, size: int, columns: int) -> tuple[Rows, Labels]:
     """Rows with no value repeated within a column, so that any two can be told apart."""
-    values = [rng.sample(range(-5, 40), size) for _ in range(columns)]
-    labels = shared.draw_labels(rng, rng.choice(shared.ALPHABETS), size)
+    values = [rng.sample(range(1, 46), size) for _ in range(columns)]
+    labels = shared.draw_labels(rng, rng.choice(PLAIN_LABELS), size)
     return [list(row) for row in zip(*values)], labels
+
+
+def leaves_of(tree: Tree) -> list[Tree]:
+    return [tree] if "label" in tree else leaves_of(tree["no"]) + leaves_of(tree["yes"])
+
+
+def comparisons(tree: Tree, row: Row) -> Iterator[tuple[float, float]]:
+    """Each value that is tested on the row's way to its leaf, with the threshold."""
+    while "label" not in tree:
+        value, threshold = row[tree["column"]], tree["threshold"]
+        yield value, threshold
+        tree = tree["yes" if value > threshold else "no"]
+
+
+def table_comparisons(tree: Tree, rows: Rows) -> list[tuple[float, float]]:
+    return [pair for row in rows for pair in comparisons(tree, row)]
 
 
 def commonest(labels: Labels) -> Labels:
     counts = Counter(labels)
-    return [label for label in counts if counts[label] == max(counts.values())]
+    most = max(counts.values(), default=0)
+    return [label for label in counts if counts[label] == most]
 
 
-def question_for(rows: Rows, labels: Labels) -> Question | None:
+def question_for(rows: Rows, labels: Labels, criterion: str = "gini") -> Question | None:
     """`best_question`, remembered: the known mistakes ask it of the same rows again and again."""
     try:
-        return _question_for(tuple(map(tuple, rows)), tuple(labels))
+        return _question_for(tuple(map(tuple, rows)), tuple(labels), criterion)
     except TypeError:  # not a table, so fail as the student's own call does
-        return splits.best_question(rows, labels)
+        return splits.best_question(rows, labels, criterion)
 
 
 @functools.lru_cache(maxsize=4096)
-def _question_for(rows: tuple[Any, ...], labels: tuple[Any, ...]) -> Question | None:
-    return splits.best_question(list(rows), list(labels))
+def _question_for(
+    rows: tuple[Any, ...], labels: tuple[Any, ...], criterion: str
+) -> Question | None:
+    return splits.best_question(list(rows), list(labels), criterion)
 
 
 def is_question(node: Any) -> bool:

@@ -1,5 +1,6 @@
 """Lesson 7's `accuracy`: the share of predictions that are right."""
 
+import itertools
 import operator
 import random
 from collections import Counter
@@ -7,6 +8,8 @@ from collections.abc import Iterator
 
 from onequestion import plain
 from onequestion.exercises import shared
+from onequestion.exercises.cases import awkward_inputs as awkward
+from onequestion.exercises.cases.tree_shapes import PLAIN_LABELS
 from onequestion.exercises.shared import Labels
 from onequestion.exercises.slips.loop_slips import (
     declare_loop_slips,
@@ -16,7 +19,7 @@ from onequestion.marking.spec import Case, Kind, Step
 
 
 def guesses(rng: random.Random) -> Iterator[Case]:
-    for guessed, true in [
+    for guessed, actual in [
         ("a", "a"),
         ("a", "b"),
         ("aab", "abb"),
@@ -27,9 +30,19 @@ def guesses(rng: random.Random) -> Iterator[Case]:
         ("abcab", "bcabc"),
         ("abccab", "acbcbb"),
     ]:
-        yield list(guessed), list(true)
-    yield [0, 0, 1], [0, 1, 1]
-    for alphabet in shared.ALPHABETS:
+        yield list(guessed), list(actual)
+    for false, true in awkward.FALSE_AND_TRUE:
+        yield [false, false, true, true, false], [false, true, true, false, false]
+    yield from [
+        (list("acdb"), list("abbb")),
+        (list("a" * 150), list("a" * 149 + "b")),
+        (list("a" * 120), list("b" * 119 + "a")),
+        (["Yes", "yes ", "yes", "no", "yes!"], ["yes", "yes", "yes!", "no", "yes"]),
+        (["apple", "pineapple", "fig ", "Fig", "fig"], ["pineapple", "apple", "fig", "fig", "fig"]),
+        ([-1, 2, 3, 10**9, 12], [1, 2, 4, 10**9 + 1, 1]),
+        ([10**9, 5, -5, 21], [10**9 + 1, 5, 5, 1]),
+    ]
+    for alphabet in PLAIN_LABELS:
         labels = shared.draw_labels(rng, alphabet, rng.choice((7, 9, 11, 13)))
         yield [label if rng.random() < 0.5 else rng.choice(alphabet) for label in labels], labels
 
@@ -47,7 +60,21 @@ accuracy = Exercise(
             lambda *case: plain.accuracy(*case) == 0,
             edge=True,
         ),
-        *shared.label_kinds(lambda predictions, labels: predictions + labels)[:-1],
+        awkward.false_label(operator.add),
+        awkward.alike_labels(operator.add),
+        Kind(
+            "alike_numbers",
+            "Your function goes wrong only when two labels are numbers that are close, or differ "
+            "in their sign. A prediction is right only if it is equal to the label.",
+            lambda predictions, labels: 10**9 in predictions,
+        ),
+        Kind(
+            "long_lists",
+            "Your function goes wrong only on long lists. Every position counts, however many "
+            "there are.",
+            lambda predictions, labels: len(labels) > 100,
+        ),
+        *(kind for kind in shared.label_kinds(operator.add) if kind.id != "equal_counts"),
     ],
     laws=[shared.never_negative, shared.at_most_one],
     working=lambda predictions, labels: (
@@ -171,6 +198,45 @@ slip(
     clue="is",
     agrees=operator.is_,
 )
+accuracy.rare_slip(
+    "equal_pairs_merged",
+    "The pairs go through a set or a dictionary, which keeps only one of each. Every position "
+    "counts, even when another holds the same.",
+    visited=set,
+)
+for merged in (
+    lambda a, b: set(zip(a, b)),
+    lambda a, b: dict(zip(a, b)).items(),
+    lambda a, b: dict(zip(b, a)).items(),
+):
+    accuracy.version_of("equal_pairs_merged")(
+        lambda a, b, merged=merged: plain.accuracy(*map(list, zip(*merged(a, b))))
+    )
+accuracy.also("equal_pairs_merged", visited=lambda pairs: dict(pairs).items())
+accuracy.rare_slip(
+    "stops_at_first_miss",
+    "Counting ends at the first wrong prediction. Later ones may be right, so go on to the end.",
+    visited=lambda pairs: itertools.takewhile(lambda pair: pair[0] == pair[1], pairs),
+)
+accuracy.rare_slip(
+    "truth_compared",
+    "The labels are treated as true or false, so any two that are true agree. Compare the labels "
+    "themselves, with `==`.",
+    agrees=lambda guess, label: bool(guess) == bool(label),
+)
+accuracy.also("truth_compared", agrees=lambda guess, label: bool(guess and label))
+
+
+@accuracy.mistake(
+    "Each class gets a share of its own, and those are averaged, so a rare class weighs as much "
+    "as a common one. Here every prediction weighs the same."
+)
+def averaged_over_classes(predictions: Labels, labels: Labels) -> float:
+    right = Counter(label for guess, label in zip(predictions, labels) if guess == label)
+    return sum(right[label] / size for label, size in Counter(labels).items()) / len(set(labels))
+
+
+accuracy.version_of("averaged_over_classes")(lambda a, b: averaged_over_classes(b, a))
 
 
 @accuracy.mistake(

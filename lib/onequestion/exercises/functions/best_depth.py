@@ -26,9 +26,20 @@ def depth_scores(rng: random.Random) -> Iterator[Case]:
         ([1, 2, 4, 8], [0.3, 0.35, 0.4, 0.45]),
         ([3, 4, 6, 9], [0.781, 0.784, 0.77, 0.779]),
         ([2, 4, 6, 8, 10], [0.7, 0.9, 0.6, 0.9, 0.8]),
+        ([0, 1, 2], [0.6, 0.6, 0.5]),
+        ([1, 2], [0.8, 0.8]),
+        ([1, 4, 5, 7], [0.5, 1.0, 1.0, 1.0]),
+        ([1, 2, 3], [0.5, 0.96, 1.0]),
+        ([2, 3, 4], [0.0, 0.04, 0.01]),
+        ([9, 10, 12], [0.8, 0.8, 0.7]),
+        ([5, 200, 1500, 2000], [0.6, 0.7, 0.9, 0.9]),
+        ([2, 6], [0.8000001, 0.8000003]),
+        ([2, 6], [0.8000003, 0.8000001]),
+        ([1, 3, 8], [0.7, 0.7502, 0.7504]),
+        (list(range(1, 25)), [0.7] + [0.6] * 21 + [0.8, 0.5]),
     ]
     for size in (5, 6, 7, 8):
-        scores = [score / 100 for score in rng.sample(range(55, 95), size)]
+        scores = [score / 100 for score in rng.sample(range(55, 95, 2), size)]
         yield sorted(rng.sample(range(1, 21), size)), scores
 
 
@@ -51,6 +62,42 @@ best_depth = Exercise(
             "Your function mishandles a list with only one depth, which is then the best.",
             lambda depths, scores: len(depths) == 1,
             edge=True,
+        ),
+        Kind(
+            "depth_of_zero",
+            'Your function mishandles a depth of 0, which `if` and `or` take for "nothing yet". A '
+            "single leaf has that depth, and it can be the best.",
+            lambda depths, scores: 0 in depths,
+            edge=True,
+        ),
+        Kind(
+            "close_scores",
+            "Your function mishandles scores that are close but not equal. The higher one wins, "
+            "however small its lead, so compare them with no rounding and no margin.",
+            lambda depths, scores: any(0 < max(scores) - score < 0.015 for score in scores),
+            edge=True,
+        ),
+        Kind(
+            "tied_scores",
+            "Your function goes wrong only when several depths share the highest score. Return "
+            "the smallest of them, on its own.",
+            lambda depths, scores: scores.count(max(scores)) > 1,
+        ),
+        Kind(
+            "low_scores",
+            "Your function goes wrong only when every score is low. One of them is still the best.",
+            lambda depths, scores: max(scores) <= 0.5,
+        ),
+        Kind(
+            "many_depths",
+            "Your function goes wrong only on a long list. The best score can come late, after a "
+            "long run of worse ones.",
+            lambda depths, scores: len(depths) > 10,
+        ),
+        Kind(
+            "large_depths",
+            "Your function goes wrong only when the best depth is large. Depths have no limit.",
+            lambda *case: plain.best_depth(*case) > 100,
         ),
     ],
     hints=[
@@ -90,6 +137,7 @@ slip(
     "scores_rounded",
     "The scores are rounded before they are compared, so two close ones count as a tie.",
     minor=True,
+    clue="round",
     visited=lambda numbers: [round(number, 2) for number in numbers],
 )
 slip(
@@ -110,12 +158,21 @@ slip(
     result=lambda depths, scores, i: (depths[i], scores[i]),
 )
 best_depth.also("depth_with_score", result=lambda depths, scores, i: (scores[i], depths[i]))
+best_depth.also("position_for_depth", result=lambda d, s, i: d[0] + i)
 slip(
     "neighbouring_depth",
     "This is the depth next to the best one. A score and its depth have the same position.",
     result=lambda depths, scores, i: depths[i - 1],
 )
 best_depth.also("neighbouring_depth", result=lambda depths, scores, i: depths[i + 1])
+best_depth.rare_slip(
+    "depths_compared_as_text",
+    'Tied depths are compared as text, in which "10" comes before "9". Compare the numbers.',
+    minor=True,
+    result=lambda depths, scores, i: min(
+        (d for d, s in zip(depths, scores) if s == scores[i]), key=str
+    ),
+)
 declare_skips(best_depth, "visited", "depth")
 
 

@@ -15,18 +15,19 @@ from onequestion.plain import Samples
 # Chance is judged only where there are this many draws. One draw moves a share by at most 1/DRAWS,
 # so by McDiarmid's inequality a right answer strays by MARGIN less than once in 10^8 checks.
 DRAWS, MARGIN = 1_200, 0.1
-SIZES = [
+SIZES: list[Any] = [
     (3, 2),
     (4, 1),
     (2, 5),
-    (1, 3),
+    (1, 30),
     (2, 2),
     (6, 4),
     (5, 3),
     (3, 400),
     (7, 2),
     (12, 2),
-    (12, 100),
+    [12, 2],  # the same call again; equal cases of one type would be merged
+    (40, 30),
 ]
 
 
@@ -48,8 +49,12 @@ def traits(samples: Any, n: int, count: int) -> list[str]:
     found = [number, f"of length {lengths[0]}" if len(lengths) == 1 else "of various lengths"]
     if len(drawn) < DRAWS / 2:
         return found
-    if len(set(map(tuple, samples))) == 1:
+    repeats = len(set(samples[0])) < len(samples[0])
+    if len({tuple(sorted(sample) if repeats else sample) for sample in samples}) == 1:
         return [*found, "all the same"]
+    held = [set(sample) for sample in samples]
+    if len(held[-1]) < n and all(map(set.issuperset, held, held[1:])):
+        return [*found, "each within the one before"]
     if max(drawn) > n:  # among so many positions, the ends and the repeats are down to luck
         return [*found, "up to count" if count / 2 < max(drawn) <= count else "beyond the table"]
     return [*found, f"from {min(drawn)} to {max(drawn)}", _flaw(samples, drawn)]
@@ -61,8 +66,17 @@ def _flaw(samples: Samples, drawn: list[int]) -> str:
         return "one position throughout"
     if all(len(set(sample)) == len(sample) for sample in samples):
         return "no repeats"
+    if len(counts) <= max(counts) - min(counts):
+        return "gaps"
     if max(abs(times / len(drawn) - 1 / len(counts)) for times in counts.values()) > MARGIN:
-        return "uneven"
+        ends = max(counts[min(counts)], counts[max(counts)])
+        return "few at the ends" if ends < len(drawn) / len(counts) else "uneven"
+    # Of 400 samples from 3 rows, a right answer misses one of these less than once in 10^20.
+    spreads = {len(set(sample)) for sample in samples}
+    if len(counts) == len(samples[0]) == 3 and len(samples) > 300 and spreads != {1, 2, 3}:
+        return "always a repeat" if spreads == {1, 2} else "some samples never drawn"
+    if len(counts) >= 12 and len(set(counts.values())) == 1:  # by luck, less than once in 10^12
+        return "dealt out evenly"
     expected = sum(len(counts) * (1 - (1 - 1 / len(counts)) ** len(sample)) for sample in samples)
     distinct = sum(len(set(sample)) for sample in samples)
     return "dependent" if abs(distinct - expected) > MARGIN * len(drawn) else "sound"
@@ -74,8 +88,13 @@ def _flaw(samples: Samples, drawn: list[int]) -> str:
     minor=True,
 )
 def seeded_inside(results: list[Any], cases: list[Case]) -> bool:
-    first, second = (samples[0] for samples, (n, _) in zip(results, cases) if n == 12)
-    return list(first) != list(second)  # by luck they are equal once in 12 ** 12
+    starts = [repr(samples[:2]) for samples, (n, _) in zip(results, cases) if n == 12]
+    return len(set(starts)) == len(starts)  # by luck, even if sorted, two agree once in 10^10
+
+
+@law("A sample holds a position that is not in the table. They run from 0 to n − 1.", required=True)
+def within_the_table(samples: Samples, n: int, count: int) -> bool:
+    return all(0 <= position < n for sample in samples for position in sample)
 
 
 bootstrap_samples = Exercise(
@@ -86,6 +105,7 @@ bootstrap_samples = Exercise(
     inputs=lambda rng: SIZES,
     meaning=traits,
     overall=seeded_inside,
+    laws=[within_the_table],
     margin=lambda n, count: 0,  # results are random, and `traits` has allowed for that
     expects=lambda n, count: (
         f"a list of {count} list{'s' * (count != 1)}, each of {n} separate "
@@ -131,6 +151,14 @@ def drawing(
 
 def _joined(samples: Samples) -> list[int]:
     return [position for sample in samples for position in sample]
+
+
+def _redrawn_while(refused: Callable[[list[int]], bool]) -> Step:
+    def sample(draw: Callable[[], Any], length: int, rng: random.Random) -> Any:
+        drawn = _independent(draw, length, rng)
+        return sample(draw, length, rng) if length > 1 and refused(drawn) else drawn
+
+    return sample
 
 
 slip = bootstrap_samples.slip
@@ -225,9 +253,13 @@ slip(
     "count_for_length",
     "Each sample has `count` draws. It should have `n`; `count` is the number of samples.",
     {"length": lambda n, count: count},
+)
+slip(
+    "n_and_count_swapped",
+    "There are `n` samples of `count` draws. There should be `count` samples of `n` draws.",
     {"length": lambda n, count: count, "number": lambda n, count: n},
 )
-bootstrap_samples.version_of("count_for_length")(lambda n, count: drawing(count, n))
+bootstrap_samples.version_of("n_and_count_swapped")(lambda n, count: drawing(count, n))
 slip(
     "n_for_count",
     "There are `n` samples. There should be `count`; `n` is the number of rows.",
@@ -253,6 +285,44 @@ slip(
     "There is one sample too many. `range(count)` has `count` turns.",
     {"number": lambda n, count: count + 1},
 )
+bootstrap_samples.rare_slip(
+    "uneven_chances",
+    "Some positions come up more often than others, as happens when a draw from a wider range is "
+    "cut down to fit. Every position needs the same chance.",
+    position=lambda rng, n: rng.randint(0, n) % n,
+)
+bootstrap_samples.rare_slip(
+    "repeat_forced",
+    "Every sample has a repeat. By chance some have none, and they are bootstrap samples too. Keep "
+    "whatever is drawn.",
+    sample=_redrawn_while(lambda sample: len(set(sample)) == len(sample)),
+)
+bootstrap_samples.rare_slip(
+    "some_samples_refused",
+    "Some samples can never come up, such as one position throughout. Make each draw without "
+    "regard to the others, and keep whatever is drawn.",
+    sample=_redrawn_while(lambda sample: len(set(sample)) == 1),
+)
+
+
+@bootstrap_samples.mistake(
+    "Each sample is drawn from the one before, so a row that is left out once never comes back. "
+    "Draw every sample from the whole table."
+)
+def drawn_from_the_last(n: int, count: int) -> Samples:
+    rng, samples = random.Random(0), [list(range(n))]
+    for _ in range(count):
+        samples.append(rng.choices(samples[-1], k=n))
+    return samples[1:]
+
+
+@bootstrap_samples.mistake(
+    "Every position comes up exactly equally often, as when copies of the table are shuffled and "
+    "dealt out. That is drawing without putting back; make each draw afresh."
+)
+def dealt_from_a_pack(n: int, count: int) -> Samples:
+    pack = random.Random(0).sample(list(range(n)) * count, n * count)
+    return [pack[start::count] for start in range(count)]
 
 
 @bootstrap_samples.version_of("sets_for_samples")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
+from onequestion.exercises.cases import awkward_inputs as awkward
 from onequestion.exercises.cases.tree_shapes import (
     as_grown,
     draw_table,
@@ -16,7 +17,7 @@ from onequestion.exercises.slips.loop_slips import (
     declare_loop_slips,
 )
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Step
+from onequestion.marking.spec import AnyOf, Case, Kind, Step
 from onequestion.marking.values import is_sequence
 from onequestion.plain import Labels, Rows, Samples
 
@@ -31,6 +32,14 @@ def sampled_tables(rng: random.Random) -> Iterator[Case]:
         ([[1], [1], [2]], ["a", "b", "a"], [[1, 1, 2], [2, 0, 1]], 1),
         (*line("abcd"), [[3, 3, 0, 1], [0, 2, 2, 1]], 1),
         (*line("ababab"), [[5, 3, 1, 0, 2, 4], [4, 4, 1, 1, 1, 5]], 5),
+        (*line("ab"), [[0, 1], [0, 1], [1, 1], [0, 1]], 1),
+        (*line("aab"), [[0, 1, 1], [2, 2, 2], [1, 0, 0]], 3),
+        (*line("ab"), [[0, 1], [1, 0]], 1),
+        (*line("ab"), [[1, 0]], 0),
+        (*line("a"), [[0], [0]], 1),
+        ([[1], [2], [2], [2], [2]], list("abbbb"), [[1, 0, 2, 0, 0]], 0),
+        (*line("abcdefghijkl"), [[i] * 12 for i in (11, 2, 10, 0, 1, 9, 3, 8, 4, 7, 5, 6)], 1),
+        ([[1], [2]], [0, 7], [[0, 0], [1, 0]], 1),
     ]
     for size, count in ((5, 3), (6, 2)):
         samples = [rng.choices(range(size), k=size) for _ in range(count)]
@@ -58,6 +67,21 @@ grow_forest = Exercise(
     inputs=sampled_tables,
     builds_on=[grow_tree],
     meaning=as_forest,
+    kinds=[
+        awkward.false_label(lambda rows, labels, *_: labels),
+        Kind(
+            "depth_of_zero",
+            "Your function goes wrong only when `max_depth` is 0. Hand it to `grow_tree` as it is, "
+            "and each tree will be a single leaf.",
+            lambda rows, labels, samples, depth: depth == 0,
+        ),
+        Kind(
+            "many_samples",
+            "Your function goes wrong only when there are many samples, with positions of two "
+            "digits. Keep one tree for each sample, in their order.",
+            lambda rows, labels, samples, depth: len(samples) > 10,
+        ),
+    ],
     forbids=["fit"],
     hints=[
         "Go through the samples. Each is a list of positions, and `rows[i]` is the row at one.",
@@ -89,6 +113,10 @@ def planting(
 
 def _sampled_again(samples: Samples) -> Iterator[list[int]]:
     return itertools.accumulate(samples, picked)
+
+
+def _distinct(items: list[Any]) -> list[Any]:
+    return [item for i, item in enumerate(items) if item not in items[:i]]
 
 
 slip = grow_forest.slip
@@ -180,9 +208,64 @@ slip(
     "The trees are not grown to `max_depth`. Hand it to `grow_tree` as it is.",
     {"depth": lambda depth: DEEPEST},
     *({"depth": lambda depth, fixed=fixed: fixed} for fixed in (1, 2, 3, 4)),
-    {"depth": lambda depth: max(depth - 1, 0)},
     {"depth": lambda depth: depth + 1},
+    {"depth": lambda depth: min(depth, 3)},
 )
+slip(
+    "depth_reduced",
+    "The trees stop one question early. No question has been asked yet, so hand `max_depth` to "
+    "`grow_tree` as it is.",
+    {"depth": lambda depth: depth - 1},
+    {"depth": lambda depth: max(depth - 1, 0)},
+)
+grow_forest.rare_slip(
+    "zero_depth_replaced",
+    "A `max_depth` of 0 is replaced, as happens when `or` or `if` takes it for no value. It is a "
+    "limit like any other, and makes each tree a single leaf.",
+    minor=True,
+    depth=lambda depth: depth or DEEPEST,
+)
+grow_forest.rare_slip(
+    "equal_trees_dropped",
+    "A tree or a sample that equals an earlier one is left out. Every sample gets its own tree, "
+    "and so its own vote.",
+    result=_distinct,
+)
+grow_forest.also("equal_trees_dropped", used=_distinct)
+grow_forest.also("equal_trees_dropped", used=lambda samples: _distinct([*map(sorted, samples)]))
+grow_forest.rare_slip(
+    "leaves_dropped",
+    "A tree that is a single leaf is left out. It is a tree too, and every sample needs one.",
+    result=lambda forest: [tree for tree in forest if "label" not in tree],
+)
+grow_forest.rare_slip(
+    "samples_sorted",
+    "The trees are not in the order of their samples. Take the samples as they come.",
+    minor=True,
+    used=sorted,
+)
+grow_forest.rare_slip(
+    "position_zero_lost",
+    "Position 0 is left out of the samples, because `if` treats 0 as false. It is the first row.",
+    positions=lambda sample, n: [i for i in sample if i],
+)
+
+
+@grow_forest.version_of("leaves_dropped")
+def pure_samples_skipped(rows: Rows, labels: Labels, samples: Samples, max_depth: int) -> Any:
+    mixed = [sample for sample in samples if len(set(picked(labels, sample))) > 1]
+    return planting(rows, labels, mixed, max_depth)
+
+
+@grow_forest.mistake(
+    "`max_depth` comes down from one tree to the next. The trees stand side by side, so each gets "
+    "the same limit."
+)
+def depth_used_up(rows: Rows, labels: Labels, samples: Samples, max_depth: int) -> Any:
+    return AnyOf(
+        [planting(rows, labels, [s], max(max_depth - i, floor))[0] for i, s in enumerate(samples)]
+        for floor in (0, -1)
+    )
 
 
 @grow_forest.mistake(

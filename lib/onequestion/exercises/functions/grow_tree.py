@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
+from onequestion.exercises.cases import awkward_inputs as awkward
 from onequestion.exercises.cases.tree_shapes import (
     as_grown,
     ask,
@@ -13,14 +14,16 @@ from onequestion.exercises.cases.tree_shapes import (
     leaf,
     line,
     question_for,
+    table_comparisons,
 )
 from onequestion.exercises.functions.majority_label import majority_label
 from onequestion.exercises.functions.split_rows import split_rows
+from onequestion.impurity import gini
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind, Step
+from onequestion.marking.spec import AnyOf, Case, Kind, Step
 from onequestion.plain import Labels, Rows, Tree
 
-XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
+XOR: Rows = [[1, 1], [1, 2], [2, 1], [2, 2]]
 DEEPEST = 6  # no case needs more, and a mistake that ignores the limit must still end
 
 
@@ -31,25 +34,45 @@ def tables_to_grow(rng: random.Random) -> Iterator[Case]:
         ("abb", 0),
         ("abb", 2),
         ("abccb", 0),
+        ("baacd", 0),
+        ("a", 2),
+        ("aabaa", 1),
+        ("a" * 39 + "b", 1),
         ("aabcc", 1),
         ("baaccc", 1),
         ("aaabcca", 1),
         ("abacdc", 2),
         ("abaccdcd", 2),
         ("aabbccdd", 3),
-        ("ababab", 3),
         ("ababab", 5),
+        ("abcaa", 1),  # entropy would choose another question
     ]:
         yield *line(letters), depth
     yield from [
         ([[3], [3], [3]], ["a", "b", "b"], 1),
-        ([[1], [4], [4], [4]], [1, 1, 0, 0], 3),
-        ([[5, 0.4], [1, 0.1], [6, 0.2], [2, 0.3]], [True, False, False, True], 2),
+        ([[1], [4], [4], [4]], [1, 1, 2, 2], 3),
+        ([[5, 0.4], [1, 0.1], [6, 0.2], [2, 0.3]], [2, 1, 1, 2], 2),
         (XOR, ["same", "differ", "differ", "same"], 2),
-        ([*XOR, [5, 0], [6, 1]], [0, 1, 1, 0, 2, 2], 3),
+        ([*XOR, [5, 1], [6, 2]], [3, 1, 1, 3, 2, 2], 3),
+        ([[2], [5], [2], [6], [2]], ["a", "b", "a", "b", "a"], 1),
+        ([[2], [2], [2], [5], [6]], ["a", "a", "a", "b", "b"], 0),
+        ([[1], [2], [3]], [7, 0, 0], 0),
+        ([[1], [2]], [False, True], 1),
+        ([[1], [2]], ["a", ""], 50),
+        # Not "a" and "A": given an array, `best_question` refuses those as a slip of typing.
+        ([[1], [2], [3]], ["Pineapple", "apple", "Pineapple"], 1),
+        ([[-1], [1]], ["a", "b"], 1),
+        ([[-2], [-7]], ["a", "b"], 1),
+        ([[1e-7], [3e-7]], ["a", "b"], 1),
+        ([[10**9 + 1], [10**9 + 2]], ["a", "b"], 1),
+        ([[4, 1], [4, 2]], ["a", "b"], 1),
     ]
     for size, columns, depth in ((6, 2, 2), (7, 3, 1), (8, 3, 3)):
         yield *draw_table(rng, size, columns), depth
+
+
+def compared(rows: Rows, labels: Labels, max_depth: int) -> list[tuple[float, float]]:
+    return table_comparisons(growing(rows, labels, max_depth), rows)
 
 
 grow_tree = Exercise(
@@ -65,8 +88,31 @@ grow_tree = Exercise(
             "no_question_possible",
             "Rows with the same values but different labels cannot be split. `best_question` then "
             "gives `None`, and the group must become a leaf with its commonest label.",
-            lambda rows, labels, depth: len(set(map(tuple, rows))) < len(rows),
+            lambda rows, labels, depth: (
+                len(set(map(tuple, rows))) < len(set(zip(map(tuple, rows), labels)))
+            ),
             edge=True,
+        ),
+        Kind(
+            "one_row",
+            "Your function mishandles a table of one row, which becomes a leaf.",
+            lambda rows, labels, depth: len(rows) == 1,
+            edge=True,
+        ),
+        awkward.false_label(lambda rows, labels, depth: labels),
+        awkward.alike_labels(lambda rows, labels, depth: labels),
+        *awkward.value_kinds(compared),
+        Kind(
+            "depth_of_zero",
+            "Your function goes wrong only when it is called with a `max_depth` of 0. That allows "
+            "no question, so the tree is a single leaf with the commonest label.",
+            lambda rows, labels, depth: depth == 0,
+        ),
+        Kind(
+            "nearly_pure",
+            "Your function goes wrong only when almost all the labels are the same. One label "
+            "that differs is enough to go on asking.",
+            lambda rows, labels, depth: 0 < gini(labels) < 0.1,
         ),
     ],
     forbids=["fit", "grow_forest"],
@@ -321,6 +367,68 @@ slip(
     {"find": lambda rows, labels: _unpacked(question_for(rows, labels))},
     {"find": lambda rows, labels: _indexed(question_for(rows, labels))},
 )
+grow_tree.rare_slip(
+    "equal_leaves_merged",
+    "A question whose two leaves have the same label is replaced by one leaf. That is pruning, "
+    "which comes later. Here the question stays.",
+    minor=True,
+    node=lambda q, no, yes, labels: (
+        no if "label" in no and no == yes else question_node(q, no, yes, labels)
+    ),
+)
+grow_tree.rare_slip(
+    "threshold_made_whole",
+    "The threshold is stored as a whole number, which can send rows the other way. Keep it exactly "
+    "as `best_question` gives it.",
+    node=lambda q, no, yes, labels: ask(q.column, int(q.threshold), no, yes),
+)
+grow_tree.also(
+    "threshold_made_whole", node=lambda q, no, yes, _: ask(q.column, round(q.threshold), no, yes)
+)
+grow_tree.rare_slip(
+    "purity_from_two_labels",
+    "A group is taken for pure when two of its labels agree. All of them must.",
+    is_pure=lambda labels, depth: labels[0] == labels[-1],
+)
+grow_tree.also("purity_from_two_labels", is_pure=lambda labels, depth: len(set(labels[:2])) == 1)
+grow_tree.rare_slip(
+    "small_groups_not_split",
+    "A mixed group becomes a leaf because it is small. Even two rows can be asked a question.",
+    is_pure=lambda labels, depth: len(set(labels)) == 1 or len(labels) <= 2,
+)
+for few in (3, 4):
+    grow_tree.also(
+        "small_groups_not_split",
+        is_pure=lambda labels, depth, few=few: len(set(labels)) == 1 or len(labels) <= few,
+    )
+grow_tree.rare_slip(
+    "entropy_for_gini",
+    "The questions are chosen by entropy. Leave `best_question` to use the Gini impurity.",
+    find=lambda rows, labels: question_for(rows, labels, "entropy"),
+)
+grow_tree.rare_slip(
+    "label_as_text",
+    'A leaf\'s label is turned into text, so the number 1 becomes `"1"`. Keep it as it is.',
+    end=lambda labels: leaf(str(bare(labels))),
+)
+grow_tree.rare_slip(
+    "leaf_has_middle_label",
+    "A leaf takes the middle one of its sorted labels, which is sure to be the commonest only when "
+    "one class has more than half. Use `majority_label`.",
+    end=lambda labels: leaf(sorted(labels)[len(labels) // 2]),
+)
+
+
+@grow_tree.mistake(
+    "A leaf takes the commonest label of the whole table. It needs the commonest among the rows "
+    "that reach it."
+)
+def leaf_from_whole_table(rows: Rows, labels: Labels, max_depth: int) -> Any:
+    whole = majority_leaf(labels)
+    return AnyOf(
+        growing(rows, labels, max_depth, end=lambda _: whole, pure_end=pure_end)
+        for pure_end in (None, majority_leaf)
+    )
 
 
 def _unpacked(question: Any) -> Any:

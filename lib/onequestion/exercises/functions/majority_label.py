@@ -8,18 +8,28 @@ from onequestion import plain
 from onequestion.exercises import shared
 from onequestion.exercises.cases.tree_shapes import RIGHT, commonest
 from onequestion.exercises.slips.loop_slips import declare_skips
-from onequestion.exercises.slips.majority_slips import TIED, declare_majority_slips, winners
+from onequestion.exercises.slips.majority_slips import (
+    TIE_BREAKS,
+    declare_majority_slips,
+    hard_counts,
+    majority_kinds,
+    winners,
+)
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Kind, Step, law
+from onequestion.marking.spec import Step, law
 from onequestion.plain import Labels
 
 
 def leaves(rng: random.Random) -> Iterator[tuple[Labels]]:
-    yield from shared.groups(rng)
+    for (labels,) in shared.groups(rng):
+        top = commonest(labels)
+        if len(top) == 1 or all(top):  # a tie with a false label could be blamed on either
+            yield (labels,)
     for letters in ("abb", "bba", "baac", "bcab", "acbcdca", "bbcacac", "dbabccb", "caaab"):
         yield (list(letters),)
     yield from ((list("abccc"),), (list("bcaaad"),), ([0, 0, 1],), ([False, False, False, True],))
     yield from (([1, 0, 0],), ([True, False, False],), ([9, 4, 4, 7],), ([5, 8, 2, 8, 6],))
+    yield from ((labels,) for labels in hard_counts())
 
 
 @law("The result must be one of the labels in the list.")
@@ -34,10 +44,7 @@ majority_label = Exercise(
     reference=plain.majority_label,
     inputs=leaves,
     meaning=lambda label, labels: RIGHT if label in commonest(labels) else [label],
-    kinds=[
-        Kind("tied_labels", TIED, lambda labels: len(commonest(labels)) > 1, edge=True),
-        *shared.GROUP_KINDS[1:],
-    ],
+    kinds=[*majority_kinds(list), *shared.GROUP_KINDS[1:]],
     laws=[one_of_the_labels],
     hints=[
         "`labels.count(label)` says how often one label occurs.",
@@ -53,17 +60,4 @@ def choosing(labels: Labels, counted: Step = list, choose: Step = winners) -> An
 
 
 declare_majority_slips(majority_label)
-declare_skips(majority_label, "counted", "label")
-
-
-@majority_label.mistake(
-    'A label of 0 or `False` loses its place, because `if` takes it for "nothing yet". Test with '
-    "`is None`, or start from the first label.",
-    minor=True,
-)
-def false_label(labels: Labels) -> Any:
-    best = None
-    for label in labels:
-        if not best or labels.count(label) > labels.count(best):
-            best = label
-    return best
+declare_skips(majority_label, "counted", "label", *TIE_BREAKS)

@@ -2,13 +2,15 @@
 
 import operator
 import random
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
 from onequestion.exercises.slips.loop_slips import declare_skips
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import Case, Kind, Step
+from onequestion.marking.spec import AnyOf, Case, Kind, Step
+from onequestion.marking.values import Unordered, is_sequence
 from onequestion.plain import Samples
 
 
@@ -24,8 +26,30 @@ def bags(rng: random.Random) -> Iterator[Case]:
         ([[1, 1, 2], [0, 2, 0], [2, 2, 1], [1, 0, 2]], 0),
         ([[10] * 6 + [0] * 5, [*range(11)], [2] * 11], 1),
     ]
+    yield from [
+        ([[0]], 0),
+        ([[0, 0]], 1),
+        ([[0, 0, 0, 2], [1, 1, 1, 1]], 2),
+        ([[0, 1], [1, 0], [1, 1], [0, 0], [0, 0], [0, 1]], 0),
+        ([[0, 1, 1], [1, 0, 0], [2, 0, 1], [1, 1, 0]], 2),
+        ([[1] * 6 + [0] * 6, [0] * 11 + [11], [10] * 12], 11),
+        ([[0] * 257 + [257], [0] * 258], int("257")),  # equal, but too large to be one object
+    ]
+    # A set of a few numbers keeps their order only while they are all small.
+    for count, out in ((11, (2, 8, 10)), (12, (1, 3, 9, 11)), (36, (4, 7, 12, 20, 33, 35))):
+        yield [[0, 0] if number in out else [number % 2, 1] for number in range(count)], 1
     for n, count in ((3, 5), (4, 4), (4, 6), (5, 5), (6, 4), (5, 7)):
         yield [rng.choices(range(n), k=n) for _ in range(count)], rng.randrange(n)
+
+
+def as_numbers(numbers: Any, samples: Samples, position: int) -> Any:
+    """The numbers themselves, except that all wrong orders of the right ones come to the same."""
+    if isinstance(numbers, Unordered):
+        return {"a set of": list(numbers)}
+    right = plain.out_of_bag(samples, position)
+    if is_sequence(numbers) and list(numbers) != right and Counter(numbers) == Counter(right):
+        return "the right numbers out of order"
+    return numbers
 
 
 out_of_bag = Exercise(
@@ -34,13 +58,34 @@ out_of_bag = Exercise(
     1,
     reference=plain.out_of_bag,
     inputs=bags,
+    meaning=as_numbers,
     kinds=[
         Kind(
             "in_every_sample",
             "Your function mishandles a row that is in every sample, which gives an empty list.",
             lambda *case: not plain.out_of_bag(*case),
             edge=True,
-        )
+        ),
+        Kind(
+            "in_no_sample",
+            "Your function goes wrong only when no sample holds the row. All are then listed.",
+            lambda samples, position: all(position not in sample for sample in samples),
+        ),
+        Kind(
+            "first_row",
+            "Your function goes wrong only when the position is 0, which is the first row.",
+            lambda samples, position: position == 0,
+        ),
+        Kind(
+            "many_samples",
+            "Your function goes wrong only when there are more than ten samples.",
+            lambda samples, position: len(samples) > 10,
+        ),
+        Kind(
+            "large_position",
+            "Your function goes wrong only when the position has more than one digit.",
+            lambda samples, position: position > 9,
+        ),
     ],
     hints=[
         "`position not in sample` tests one sample.",
@@ -107,6 +152,7 @@ slip(
     "searched_as_text",
     "The sample is searched as text, in which 1 is found inside 10. Search the list itself.",
     {"times": lambda sample, position, number: str(position) not in str(sample)},
+    {"times": lambda sample, position, number: str(position) not in "".join(map(str, sample))},
 )
 slip(
     "samples_for_numbers",
@@ -147,6 +193,76 @@ out_of_bag.slip(
     clue="index",
     item=lambda samples, number: samples.index(samples[number]),
 )
+out_of_bag.rare_slip(
+    "position_zero_lost",
+    "Position 0 is never found, because `if` and `any` treat 0 as false. Test whether a draw "
+    "equals the position, not whether the draw is true.",
+    minor=True,
+    times=lambda sample, position, number: not position or position not in sample,
+)
+out_of_bag.rare_slip(
+    "found_first_missed",
+    "The row is missed when it is a sample's first draw. That place is 0, which `if` treats as "
+    "false, and which a loop from 1 skips.",
+    times=lambda sample, position, number: position not in sample[1:],
+)
+out_of_bag.also("found_first_missed", times=lambda s, at, number: at not in s or s[0] == at)
+out_of_bag.rare_slip(
+    "last_draw_missed",
+    "A sample's last draw is never looked at. `range(n)` already stops at n − 1.",
+    times=lambda sample, position, number: position not in sample[:-1],
+)
+out_of_bag.rare_slip(
+    "positions_from_one",
+    "The row next to the right one is looked for. `position` and the draws both count from 0.",
+    times=lambda sample, position, number: position - 1 not in sample,
+)
+out_of_bag.also("positions_from_one", times=lambda sample, at, number: at + 1 not in sample)
+out_of_bag.rare_slip(
+    "compared_with_is",
+    "`is` asks whether two things are the very same object. Equal numbers need not be, once they "
+    "are large, so compare them with `==`.",
+    minor=True,
+    clue="is",
+    times=lambda sample, position, number: position > 256 or position not in sample,
+)
+out_of_bag.rare_slip(
+    "stops_at_first_holder",
+    "Nothing is listed after the first sample that holds the row. Look for a `break`, or a flag "
+    "that is not set back for each sample.",
+    result=lambda found: [number for i, number in enumerate(found) if i == number],
+)
+
+
+@out_of_bag.mistake(
+    "The numbers are right, but not in ascending order. A set keeps no order, and as text 10 "
+    "sorts before 2.",
+    minor=True,
+)
+def numbers_out_of_order(samples: Samples, position: int) -> AnyOf:
+    right = plain.out_of_bag(samples, position)
+    return AnyOf([right[::-1], right] if len(samples) > 8 else [right])
+
+
+@out_of_bag.mistake(
+    "Items are removed from a list while a loop goes through it, so the loop skips the one after "
+    "each. Build a new list of the numbers that you want."
+)
+def removed_while_looping(samples: Samples, position: int) -> list[int]:
+    numbers = list(range(len(samples)))
+    for number in numbers:
+        if position in samples[number]:
+            numbers.remove(number)
+    return numbers
+
+
+@out_of_bag.mistake("Of equal samples, only one is listed. Each has a number of its own.")
+def equal_samples_once(samples: Samples, position: int) -> AnyOf:
+    right = plain.out_of_bag(samples, position)
+    return AnyOf(
+        sorted({tuple(samples[number]): number for number in order}.values())
+        for order in (right[::-1], right)
+    )
 
 
 @out_of_bag.mistake("This is a yes or no for each sample. Return the numbers of those with a yes.")

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
-from onequestion.exercises.cases.tree_shapes import ask, leaf
+from onequestion.exercises.cases import awkward_inputs as awkward
+from onequestion.exercises.cases.tree_shapes import ask, comparisons, leaf
 from onequestion.exercises.slips.loop_slips import (
     EQUAL_LOST,
     declare_question_slips,
@@ -22,15 +23,28 @@ def walks(rng: random.Random) -> Iterator[Case]:
     yield from [(leaf("a"), [4]), (leaf("b"), [1, 7])]
     yield from ((ask(0, 5, "low", "high"), [value]) for value in (2, 8, 5))
     yield from ((ask(1, 2.5, "a", "b"), row) for row in ([9, 1], [0, 2.7], [3, 2.5]))
-    yield from ((ask(0, 0, 0, 7), [-1]), (ask(0, 0, 0, 7), [1]), (ask(0, 3, True, False), [4]))
-    yield from ((ask(2, 0.5, "a", "b"), row) for row in ([3, 1, 0], [0, 0, 1]))
+    yield from ((ask(2, 0.5, "a", "b"), row) for row in ([3, 1, 0.25], [0, 0, 1]))
+    for below, threshold, above in awkward.AROUND_A_THRESHOLD:
+        sides = ask(1, threshold, "a", "b"), ask(1, threshold, "c", "d")
+        yield ask(0, threshold, *sides), [below, above]
+    for false, true in awkward.FALSE_AND_TRUE:
+        yield from ((ask(0, 3, true, false), [4]), (ask(0, 3, false, true), [2]))
+    # Labels that are also keys, that tidying would change, or that are not text.
+    for no, yes in (("yes", "no"), ("column", "label"), ("Not repaid ", " A"), (-1, 1000)):
+        yield from ((ask(0, 3, no, yes), [value]) for value in (2, 4))
+    yield ask(0, 3, False, True), [4]
+    yield from ((ask(11, 5, "a", "b"), [10 - last] * 11 + [last]) for last in (2, 8))
+    ladder = leaf("top")
+    for rung in range(24, 0, -1):
+        ladder = ask(0, rung, f"rung {rung}", ladder)
+    yield from ((ladder, [value]) for value in (12.5, 30))
     fork = ask(1, 10, ask(0, 3, "a", "b"), ask(2, 20, "c", "d"))
     for row in ([2, 6, 30], [5, 1, 0], [30, 25, 12], [1, 11, 21], [3, 9, 0], [40, 10, 25]):
         yield fork, row
     chain = ask(0, 1, "a", ask(1, 6, ask(2, 2, "b", ask(0, 7, ask(1, 3, "c", "d"), "e")), "f"))
     yield from ((chain, row) for row in ([4, 5, 1], [8, 2, 3], [5, 2, 9], [6, 4, 4]))
     for tree in (fork, chain) * 3:
-        yield tree, [rng.randint(0, 12), rng.randint(0, 14), rng.randint(0, 30)]
+        yield tree, [rng.randint(1, 12), rng.randint(1, 14), rng.randint(1, 30)]
 
 
 predict = Exercise(
@@ -47,12 +61,25 @@ predict = Exercise(
             lambda tree, row: "label" in tree,
             edge=True,
         ),
+        awkward.false_label(lambda tree, row: [plain.predict(tree, row)]),
+        *awkward.value_kinds(comparisons),
         Kind(
-            "false_label",
-            'Your function mishandles a leaf whose label is 0 or `False`, which `if` takes for "no '
-            'label". Test whether the key is there, not what it holds.',
-            lambda tree, row: not plain.predict(tree, row),
-            edge=True,
+            "deep_tree",
+            "Your function goes wrong only on a very deep tree. Keep going until you reach a leaf, "
+            "however many questions that takes.",
+            lambda *case: len(list(comparisons(*case))) > 10,
+        ),
+        Kind(
+            "number_labels",
+            "Your function goes wrong only when the label is a number or a boolean. Return what "
+            "the leaf holds, as it is.",
+            lambda *case: not isinstance(plain.predict(*case), str),
+        ),
+        Kind(
+            "label_like_a_key",
+            'Your function goes wrong only when a label is a word such as "yes" or "label". Do not '
+            "confuse what a leaf holds with the keys of the dictionaries.",
+            lambda *case: plain.predict(*case) in ("yes", "no", "column", "label"),
         ),
     ],
     hints=[
@@ -210,3 +237,21 @@ slip(
     'The columns are tested one after another. Each question names its own `"column"`.',
     column=lambda node, root, depth: depth,
 )
+predict.rare_slip(
+    "column_zero_refused",
+    "A question about column 0 is taken for a leaf, because `if` treats 0 as false. Test whether "
+    "a key is there, not what it holds.",
+    is_leaf=lambda node, depth: not node.get("column"),
+)
+predict.rare_slip(
+    "label_changed",
+    "The label is turned into text or tidied. Return what the leaf holds, as it is.",
+    result=lambda node, answers: str(node["label"]),
+)
+for tidy in (str.lower, str.strip, lambda text: text.strip().lower()):
+    predict.also(
+        "label_changed",
+        result=lambda node, answers, tidy=tidy: (
+            tidy(node["label"]) if isinstance(node["label"], str) else node["label"]
+        ),
+    )

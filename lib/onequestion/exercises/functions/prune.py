@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
+from onequestion.exercises.cases import awkward_inputs as awkward
 from onequestion.exercises.cases.tree_shapes import (
     GOOD_LEAF,
     RIGHT,
     draw_table,
     is_question,
     leaf,
+    leaves_of,
     line,
     shape,
+    table_comparisons,
 )
-from onequestion.exercises.functions.grow_tree import DEEPEST, growing, majority_leaf
+from onequestion.exercises.functions.grow_tree import DEEPEST, XOR, growing, majority_leaf
 from onequestion.exercises.functions.majority_label import majority_label
 from onequestion.exercises.functions.predict import predict
 from onequestion.exercises.functions.split_rows import split_rows
@@ -44,9 +47,43 @@ def trees_to_prune(rng: random.Random) -> Iterator[Case]:
         (line("aaabbbccd"), 1.4),
         (line("aaaabbbbcb"), 2.2),
     ]
+    tables += [(line("abb"), price) for price in (0.999999, 1.000001, 10**9)]
+    tables += [
+        (([[1], [2], [3]], [true, false, false]), 1.5) for false, true in awkward.FALSE_AND_TRUE
+    ]
+    tables += [
+        (([[1], [2], [3]], [0, 1, 1]), 0.5),
+        (([[1], [2], [3]], [2, 1000, 1000]), 1.5),
+        (([[1], [2], [3]], ["a", "A", "A"]), 0.5),
+        (([[1], [2], [3]], ["a", "A", "A"]), 1.5),
+        (([[-1], [1], [2]], list("abb")), 0.5),
+        (([[-1], [1], [2]], list("abb")), 1.5),
+        ((XOR, list("abba")), 0.9),
+        (line("ab"), 0.5),
+        (line("aabbb"), 0.1),
+        (line("aabaa"), 0.7),
+        (([[1e-7], [3e-7], [1]], list("abb")), 0.5),
+        (([[1], [1], [1], [2], [2]], list("aaabb")), 1.5),
+        (([[1], [1], [1], [2], [2]], list("abbaa")), 1.5),
+        (line("abb"), 0.01),
+        (line("baacd"), 3),
+    ]
     tables += [(draw_table(rng, size, 2), price) for size, price in ((7, 0.7), (8, 1.1), (9, 0.6))]
     for (rows, labels), price in tables:
         yield growing(rows, labels, DEEPEST), rows, labels, price
+    # Trees that were stopped early, so that their leaves make mistakes too.
+    for letters, depth, price in [
+        ("abb", 0, 0.5),
+        ("aabaa", 1, 0.1),
+        ("aabab", 1, 0.6),
+        ("abbbaaaa", 1, 0.6),
+        ("aabbaba", 1, 0.6),
+        ("aabbaba", 1, 1.5),
+        ("aaabbabba", 1, 2.5),
+        ("aabbccbcb", 2, 3),
+    ]:
+        rows, labels = line(letters)
+        yield growing(rows, labels, depth), rows, labels, price
 
 
 def is_part_of(part: Any, tree: Tree, rows: Rows, labels: Labels) -> bool:
@@ -90,6 +127,22 @@ prune = Exercise(
             lambda tree, rows, labels, price: price == 0,
             edge=True,
         ),
+        Kind(
+            "close_costs",
+            "Your function mishandles two costs that are close but not equal. The cheaper one "
+            "wins, however small the saving, so compare them with no rounding and no margin.",
+            lambda tree, rows, labels, price: 0 < abs(price - round(price)) < 0.02,
+            edge=True,
+        ),
+        awkward.false_label(lambda tree, rows, labels, price: labels),
+        awkward.alike_labels(lambda tree, rows, labels, price: labels),
+        *awkward.value_kinds(lambda tree, rows, *_: table_comparisons(tree, rows)),
+        Kind(
+            "mixed_leaves",
+            "Your function goes wrong only when the tree already gets some rows wrong. Go by the "
+            "rows' own labels, and count the mistakes of the branch as well as those of the leaf.",
+            lambda tree, rows, labels, price: plain.cost(tree, rows, labels, 0) > 0,
+        ),
     ],
     hints=[
         "A leaf has nothing to prune: return it. Otherwise `split_rows` with the tree's own column "
@@ -116,7 +169,9 @@ def pruning(
     passed_on: Step = lambda price: price,
     new_question: Step = dict,
     end: Step = majority_leaf,
+    voters: Step = lambda labels, node, branch, rows: labels,
     judged: Step = lambda branch, node: branch,
+    cost: Step = plain.cost,
     prices: Step = lambda price: (price, price),
     may_cut: Step = lambda branch, node: True,
     winner: Step = lambda cheaper, single, branch, node: single if cheaper else branch,
@@ -133,12 +188,16 @@ def pruning(
                 branch[side] = cut(
                     below(node, side), lists[at], lists[at + 1], passed_on(price), cheaper
                 )
-        single = end(labels)
+        single = end(voters(labels, node, branch, rows))
         options = zip((single, judged(branch, node)), prices(price))
-        costs = [plain.cost(option, rows, labels, each) for option, each in options]
+        costs = [cost(option, rows, labels, each) for option, each in options]
         return winner(may_cut(branch, node) and cheaper(*costs), single, branch, node)
 
     return AnyOf(cut(tree, rows, labels, price, cheaper) for cheaper in (operator.le, operator.lt))
+
+
+def _side_labels(node: Tree, rows: Rows, labels: Labels) -> tuple[Labels, Labels]:
+    return plain.split_rows(rows, labels, node["column"], node["threshold"])[1::2]
 
 
 slip = prune.slip
@@ -187,7 +246,7 @@ slip(
 )
 slip(
     "price_changed",
-    "The price comes down from one call to the next, as a depth would. It is the same everywhere.",
+    "The price changes from one call to the next, as a depth would. It is the same everywhere.",
     {"passed_on": lambda price: price - 1},
 )
 slip(
@@ -262,6 +321,51 @@ slip(
     '`"label" in tree`, and take a new leaf\'s label from `labels`.',
     {"is_leaf": lambda node: node["label"] is not None},
 )
+prune.rare_slip(
+    "leaf_from_the_tree",
+    "The new leaf takes its label from what the tree says. It needs the commonest of the rows' "
+    "own labels, which the tree may have got wrong.",
+    voters=lambda labels, node, branch, rows: [plain.predict(node, row) for row in rows],
+)
+for voters in (
+    lambda labels, node, branch, rows: [plain.predict(branch, row) for row in rows],
+    lambda labels, node, branch, rows: [end["label"] for end in leaves_of(node)],
+    lambda labels, node, branch, rows: [end["label"] for end in leaves_of(branch)],
+):
+    prune.also("leaf_from_the_tree", voters=voters)
+prune.rare_slip(
+    "leaf_from_one_side",
+    "The new leaf takes its label from one side's rows. It stands for both sides, so it needs the "
+    "commonest of all the labels that reach it.",
+    voters=lambda labels, node, branch, rows: max(_side_labels(node, rows, labels), key=len),
+)
+prune.also(
+    "leaf_from_one_side", voters=lambda labels, node, _, rows: _side_labels(node, rows, labels)[0]
+)
+prune.also(
+    "leaf_from_one_side", voters=lambda labels, node, _, rows: _side_labels(node, rows, labels)[1]
+)
+prune.rare_slip(
+    "share_for_mistakes",
+    "The price is added to the share of rows that are wrong. `cost` adds it to their number.",
+    cost=lambda tree, rows, labels, price: plain.cost(tree, rows, labels, price * len(rows)),
+)
+prune.rare_slip(
+    "branch_makes_no_mistakes",
+    "The branch is charged for its leaves only. It can get rows wrong too, and those count.",
+    cost=lambda tree, rows, labels, price: (
+        plain.cost(tree, rows, labels, price) if "label" in tree else price * len(leaves_of(tree))
+    ),
+)
+prune.rare_slip(
+    "sides_swapped",
+    'The pruned sides change places. What came from `tree["no"]` goes back under `"no"`.',
+    winner=lambda cheaper, single, branch, node: (
+        single if cheaper else branch | {"no": branch["yes"], "yes": branch["no"]}
+    ),
+)
+for changed in (lambda price: price / 2, lambda price: price * 2, lambda price: price + 1):
+    prune.also("price_changed", passed_on=changed)
 
 
 @prune.mistake("This is the cost. Return the tree that has it.")

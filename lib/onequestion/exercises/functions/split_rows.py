@@ -1,5 +1,6 @@
 """Lesson 6's `split_rows`: which rows go to each side."""
 
+import contextlib
 import functools
 import itertools
 import operator
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from onequestion import plain
+from onequestion.exercises.cases import awkward_inputs as awkward
 from onequestion.exercises.cases.tree_shapes import draw_table
 from onequestion.exercises.slips.loop_slips import (
     EQUAL_LOST,
@@ -16,6 +18,7 @@ from onequestion.exercises.slips.loop_slips import (
 )
 from onequestion.marking.problems import Exercise
 from onequestion.marking.spec import AnyOf, Case, Kind, Step
+from onequestion.marking.values import close
 from onequestion.plain import Labels, Rows
 
 
@@ -23,17 +26,46 @@ def tables_to_split(rng: random.Random) -> Iterator[Case]:
     yield from [
         ([[5], [1]], ["a", "b"], 0, 3),
         ([[5], [1]], ["a", "b"], 0, 9),
-        ([[5], [1]], ["a", "b"], 0, 0),
+        ([[5], [1]], ["a", "b"], 0, 0.5),
         ([[1, 8], [6, 2], [3, 9]], ["a", "b", "c"], 1, 5),
         ([[4], [2], [3]], ["a", "b", "c"], 0, 3),
         ([[7, 1], [7, 1], [2, 4]], ["a", "b", "a"], 0, 4.5),
-        ([[2, 1], [9, 0], [2, 1], [9, 0]], [0, 1, 1, 0], 1, 0),
-        ([[0.7], [0.2], [-1.5], [0.4]], [True, False, True, True], 0, 0.3),
+        ([[2, 3], [9, 1], [2, 3], [9, 1]], [5, 8, 8, 5], 1, 1),
+        ([[0.7], [0.2], [0.1], [0.4]], [2, 1, 2, 2], 0, 0.3),
+        ([[6], [2], [6], [2]], ["a", "b", "a", "b"], 0, 4),
+        ([[4], [1], [5], [2]], ["Yes ", "yes", "yes!", "Yes "], 0, 3),
+        ([[4, 4], [1, 1]], ["a", "a"], 1, 2),
+        ([[4]], ["a"], 0, 2),
+        ([[3], [3]], ["a", "b"], 0, 3),
+        ([[8] * 11 + [2], [2] * 11 + [8]], ["a", "b"], 11, 5),
     ]
+    for below, threshold, above in awkward.AROUND_A_THRESHOLD:
+        yield [[above], [below]], ["a", "b"], 0, threshold
+    for false, true in awkward.FALSE_AND_TRUE:
+        yield [[5], [1], [4], [2]], [false, true, true, false], 0, 3
+    # A set of a few positions keeps their order only while they are all small.
+    for size, few, many in ((12, 60, 1), (12, 1, 60), (36, 60, 1), (36, 1, 60)):
+        rows: Rows = [[(few if i in (3, size - 4, size - 2) else many) + i] for i in range(size)]
+        yield rows, list(range(1, size + 1)), 0, 50
     for size, columns in ((4, 3), (5, 2), (6, 3), (7, 4), (9, 3)):
         rows, labels = draw_table(rng, size, columns)
         column = size % columns
         yield rows, labels, column, sorted(row[column] for row in rows)[size // 2] + size % 2 / 2
+
+
+def as_sides(lists: Any, *case: Any) -> Any:
+    """The lists themselves, except that all wrong orders of the right rows come to the same."""
+
+    def sides(four: Any) -> list[Any]:
+        no_rows, no, yes_rows, yes = four
+        pairs = zip(no_rows, no, strict=True), zip(yes_rows, yes, strict=True)
+        return [sorted((list(row), label) for row, label in side) for side in pairs]
+
+    right = plain.split_rows(*case)
+    with contextlib.suppress(TypeError, ValueError):
+        if not close(lists, right) and sides(lists) == sides(right):
+            return "the right rows out of order"
+    return lists
 
 
 split_rows = Exercise(
@@ -42,6 +74,7 @@ split_rows = Exercise(
     2,
     reference=plain.split_rows,
     inputs=tables_to_split,
+    meaning=as_sides,
     kinds=[
         Kind(
             "empty_side",
@@ -49,7 +82,27 @@ split_rows = Exercise(
             "side is then two empty lists.",
             lambda *case: not all(plain.split_rows(*case)),
             edge=True,
-        )
+        ),
+        awkward.false_label(lambda rows, labels, *_: labels),
+        *awkward.value_kinds(lambda rows, _, column, at: [(row[column], at) for row in rows]),
+        Kind(
+            "number_labels",
+            "Your function goes wrong only when the labels are numbers or booleans. Pass each "
+            "label on as it is.",
+            lambda rows, labels, *_: not isinstance(labels[0], str),
+        ),
+        Kind(
+            "equal_rows",
+            "Your function goes wrong only when two rows are equal. Each is a row of its own, "
+            "with its own label, so neither can be looked up by its values.",
+            lambda rows, *_: len(set(map(tuple, rows))) < len(rows),
+        ),
+        Kind(
+            "repeated_labels",
+            "Your function goes wrong only when two rows have the same label. Each keeps its own "
+            "place, so a row cannot be looked up by its label.",
+            lambda rows, labels, *_: len(set(labels)) < len(labels),
+        ),
     ],
     hints=[
         "Start with four empty lists, each made with a `[]` of its own.",
@@ -185,16 +238,39 @@ slip(
     "The first column is always tested. `column` says which one to use.",
     value=lambda row, column: row[0],
 )
+split_rows.rare_slip(
+    "column_removed",
+    "The tested column is taken out of the rows. It may be asked about again, so keep rows whole.",
+    row_items=lambda rows, i, column: [rows[i][:column] + rows[i][column + 1 :]],
+)
+split_rows.rare_slip(
+    "column_not_used",
+    "The last value of a row is tested, or every value. Test only the one in `column`.",
+    value=lambda row, column: row[-1],
+)
+split_rows.also("column_not_used", value=lambda row, column: max(row))
+split_rows.also("column_not_used", value=lambda row, column: min(row))
 declare_loop_slips(split_rows, "visited", "row")
 
 
 @split_rows.mistake(
-    "The sides are right, but their rows have been sorted. Keep them in the order of the table.",
+    "The sides are right, but their rows are not in the order of the table. Sorting changes the "
+    "order, and so can a set.",
     minor=True,
 )
-def rows_sorted(rows: Rows, labels: Labels, column: int, threshold: float) -> Any:
-    order = sorted(range(len(rows)), key=lambda i: rows[i][column])
-    return splitting(rows, labels, column, threshold, visited=lambda _: order)
+def rows_out_of_order(rows: Rows, labels: Labels, column: int, threshold: float) -> AnyOf:
+    case = rows, labels, column, threshold
+    return AnyOf([splitting(*case, visited=reversed), plain.split_rows(*case)])
+
+
+@split_rows.mistake(
+    "The rows reach the right sides, but the labels are dealt out in their old order. A label "
+    "must go wherever its own row goes."
+)
+def labels_dealt_in_order(rows: Rows, labels: Labels, column: int, threshold: float) -> Any:
+    no_rows, _, yes_rows, _ = plain.split_rows(rows, labels, column, threshold)
+    no, yes = len(no_rows), len(yes_rows)
+    return AnyOf((no_rows, labels[:no], yes_rows, rest) for rest in (labels[no:], labels[:yes]))
 
 
 @split_rows.mistake(
