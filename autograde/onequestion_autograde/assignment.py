@@ -26,6 +26,7 @@ from .times import to_utc
 
 T = TypeVar("T")
 BATCH = 25  # submissions in one transaction
+HELD_NOTE = "Mark these yourself, as grading cannot repeat what the saved check shows"
 
 
 class Assignment:
@@ -185,6 +186,8 @@ class Assignment:
             comment = entry.comments.get(name, "")
             most, seed = self.book.points[name], marking.names.get(name, "")
             answers.append(Answer(name, text, verdict, points, most, comment, seed))
+        if held := [a.exercise for a in answers if a.exercise in marking.held and a.points is None]:
+            notes.insert(0, f"{HELD_NOTE}: {', '.join(held)}.")
         score = sum(answer.points or 0.0 for answer in answers)
         late = max(0.0, (timestamp - entry.due).total_seconds()) if timestamp and entry.due else 0.0
         penalty = self.settings.late_penalty(student, score, late) if late else 0.0

@@ -49,19 +49,25 @@ class Marking:
 
     def share(self, problem: str) -> float | None:
         """The share of a problem's points that is earned, or None if a person must decide."""
-        if problem in self.verdicts:
+        if self.readable and problem in self.verdicts:
             return None if problem in self.held else self.verdicts[problem].score
         return 0.0 if self.readable and not self.texts.get(problem) else None
 
     def changed_since(self, earlier: "Marking | None") -> set[str]:
-        """The problems that the student has answered differently."""
+        """The problems that a resubmission answers differently, if only through a helper file."""
         if earlier is None or earlier.basis.work == self.basis.work:
             return set()
-        return {name for name, text in self.texts.items() if text != earlier.texts.get(name)}
+        return {name for name in self.texts if self._answer(name) != earlier._answer(name)}
+
+    def _answer(self, problem: str) -> tuple[str | None, float | None]:
+        verdict = self.verdicts.get(problem)
+        return self.texts.get(problem), verdict.score if verdict else None
 
     def replacing(self, earlier: "Marking | None") -> "Marking":
         """An unreadable resubmission keeps the answers that any manual marks were given for."""
-        return self if self.readable or not earlier else replace(self, texts=earlier.texts)
+        if self.readable or not earlier:
+            return self
+        return replace(self, texts=earlier.texts, verdicts=earlier.verdicts)
 
     def dumps(self) -> str:
         return json.dumps({"version": VERSION, **vars(self)}, default=vars)

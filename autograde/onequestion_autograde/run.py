@@ -54,7 +54,10 @@ def grade_lesson(
     with tqdm(results(), lesson.name, count, leave=False, disable=None, unit="student") as progress:
         written = write_results(root, lesson, assignment.source, progress, collection)
     lines = [
-        f"{lesson.name}: marked {len(pending)} of {len(submitters)} submissions.",
+        f"{lesson.name}: marked {len(pending)} of {len(submitters)} submissions"
+        + (
+            "; the rest have not changed." if len(pending) + len(refused) < len(submitters) else "."
+        ),
         *summary.lines(),
         *collection.notes,
         *written.notes,
@@ -77,15 +80,15 @@ class _Summary:
     def __init__(self) -> None:
         self._statuses: Counter[Status] = Counter()
         self._late = 0
-        self._unreadable: list[str] = []
-        self._noted: list[str] = []
+        self._notes: list[tuple[int, str]] = []  # each with its urgency, the lowest first
 
     def add(self, result: Result) -> Result:
         self._statuses[result.status] += 1
         self._late += result.seconds_late > 0
         if result.notes and result.status is not Status.MISSING:
-            group = self._unreadable if result.status is Status.UNREADABLE else self._noted
-            group.append(f"{result.student_id}: {' '.join(result.notes)}")
+            waiting = any(answer.verdict and answer.points is None for answer in result.answers)
+            urgency = 0 if result.status is Status.UNREADABLE else 1 if waiting else 2
+            self._notes.append((urgency, f"{result.student_id}: {' '.join(result.notes)}"))
         return result
 
     def lines(self) -> Iterator[str]:
@@ -98,7 +101,7 @@ class _Summary:
                 "To mark the waiting answers, run `jupyter lab` in the class folder and open "
                 "Nbgrader > Formgrader. Then run this again."
             )
-        notes = self._unreadable + self._noted
+        notes = [note for _, note in sorted(self._notes)]
         yield from notes[:LISTED]
         if len(notes) > LISTED:
             yield f"The report has notes on {len(notes) - LISTED} more."

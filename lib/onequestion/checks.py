@@ -1,5 +1,6 @@
 """What a student calls from a notebook: `check`, `hint` and `problem`, and `mark` beneath them."""
 
+import html
 import os
 import textwrap
 from collections import Counter
@@ -28,6 +29,7 @@ class Checked(Verdict):
     """A verdict as a cell's value: people see its HTML, and nbgrader scores its `repr`."""
 
     id: str = ""
+    name: str = ""
     points: float = 0.0
     footnote: str = ""
 
@@ -40,8 +42,9 @@ class Checked(Verdict):
     def _repr_html_(self) -> str:
         reason = f"{self.reason}\n\n{self.footnote}".strip()
         shown = render.verdict_html(Verdict(self.state, reason), self.points)
-        # Saved with the notebook, so that grading can tell when it fails to repeat a pass.
-        return f'<div data-passed="{self.id}">{shown}</div>' if self.passed else shown
+        # Saved with the notebook, so that grading can tell when it fails to repeat a mark.
+        record = f'data-problem="{self.id}" data-score="{self.score:g}"'
+        return f'<div {record} data-name="{html.escape(self.name)}">{shown}</div>'
 
 
 class NotPassed(Exception):
@@ -61,8 +64,9 @@ def check(id: str, answer: Any, name: str = "") -> Verdict:
     execution = os.environ.get("NBGRADER_EXECUTION")
     if not execution:
         notes.append(progress.record(id, verdict) or "")
+    seed = seed_name(name) if isinstance(problem, Number) else ""
     checked = Checked(
-        verdict.state, verdict.reason, verdict.findings, id, problem.points, " ".join(notes)
+        verdict.state, verdict.reason, verdict.findings, id, seed, problem.points, " ".join(notes)
     )
     if execution == "validate" and not verdict.passed:
         raise NotPassed(str(checked))

@@ -25,6 +25,7 @@ def gini(labels):
     shares = [Fraction(n, len(labels)) for n in defaultdict(int, Counter(labels)).values()]
     return float(np.sum([operator.mul(p, 1 - p) for p in shares]))
 """
+USUAL = Notebook().text(f"{NUMBER}-check")
 LAST = NUMBERS[-1]
 DEMONSTRATION, VARIABLE = next(
     (cell, match[1])
@@ -49,9 +50,9 @@ def result(text, count):
     return {"execution_count": count, "outputs": [output]}
 
 
-def after_a_pass(work, id):
-    """The check cell keeps the output of a run in which the answer was right."""
-    data = {"text/html": Checked(State.RIGHT, "", id=id, points=1)._repr_html_()}
+def after_a_pass(work, id, state=State.RIGHT, name=""):
+    """The check cell keeps the output of a run in which the answer did better."""
+    data = {"text/html": Checked(state, "", id=id, name=name, points=1)._repr_html_()}
     outputs = [{"output_type": "execute_result", "data": data}]
     return work.edit(f"{id}-check", outputs=outputs, execution_count=9)
 
@@ -209,6 +210,13 @@ HELD = {
     "helper-deleted": (Notebook(gini=USES_HELPER), "gini", USES_HELPER),
     "module-left-behind": (Notebook(gini="from mine import gini"), "gini", "from mine"),
     "variable-deleted": (Notebook(**{NUMBER: f"{NUMBER} = ans"}), NUMBER, "= ans"),
+    "helper-edited": (
+        Notebook(gini=USES_HELPER).add(WRONG.replace("gini", "impurity"), "my_name"),
+        "gini",
+        USES_HELPER,
+    ),
+    "scratch-reused": (recalling("ans", "ans = 7"), NUMBER, "= ans"),
+    "line-left-unfinished": (Notebook(gini=f"{RIGHT}gini(["), "gini", RIGHT),
     "call-in-a-function": (
         checked(CHOICE, f"def go():\n    return {choosing(BEST)}\ngo()"),
         CHOICE,
@@ -234,6 +242,14 @@ CAUSES = {
     "broke_a_limit": Notebook(gini="import os\ndef gini(labels):\n    os._exit(0)"),
 }
 OTHERS = {
+    "nearly-right": after_a_pass(Notebook(gini=USES_HELPER), "gini", State.NEARLY_RIGHT),
+    "name-changed": after_a_pass(
+        as_ada().edit(f"{NUMBER}-check", source=USUAL), NUMBER, name="ada"
+    ),
+    "two-notebooks": Notebook(gini=WRONG).beside("final.ipynb", Notebook()),
+    "helper-renamed": Notebook(gini="from mine import gini").beside("mine-1.py", RIGHT),
+    "essay-beside": unwritten().beside("essay.PDF", ESSAY),
+    "data-beside": unwritten().beside("loans.csv", "1,2"),
     "two-names": checked(LAST, f"check('{LAST}', {find(LAST).solution('Ada')}, 'Ada')"),
     "wrong-for-ada": as_ada(offset=0.3),
     "only-scratch": unwritten().add("1 + 1", WRITTEN.id).add("# to do").add(HELPER),
@@ -286,18 +302,42 @@ def test_a_pass_that_cannot_be_repeated_goes_to_a_person(graded, course, student
     _, id, text = HELD[student]
     assert graded[student].status == "needs-marking"
     assert [key for key in POINTS if not graded[student].row[key]] == [id]
-    assert "Mark these yourself" in graded[student].notes
     for page in pages(course, student):
         assert text.strip() in page
-    assert "could not repeat" in course.feedback(student)
+    assert "left to the instructor" in course.feedback(student)
 
 
-def test_a_person_settles_a_held_mark(tmp_path):
-    course = Class(tmp_path / "class")
-    work = after_a_pass(Notebook(gini=USES_HELPER, blank=[WRITTEN.id]), "gini")
+@pytest.mark.parametrize(("student", "id"), [("nearly-right", "gini"), ("name-changed", NUMBER)])
+def test_other_saved_marks_go_to_a_person_too(graded, student, id):
+    assert [key for key in POINTS if not graded[student].row[key]] == [id]
+    assert ("another name: ada" in graded[student].notes) == (student == "name-changed")
+
+
+@pytest.mark.parametrize("student", ["two-notebooks", "helper-renamed"])
+def test_right_work_in_another_file_is_found(graded, student):
+    assert not graded[student].lost
+
+
+def test_a_document_may_hold_the_written_answer(graded):
+    assert graded["essay-beside"].status == "needs-marking"
+    assert "essay.PDF" in graded["essay-beside"].texts[WRITTEN.id]
+    assert graded["data-beside"].status == "graded"
+
+
+def test_a_held_mark_is_settled_by_a_person_and_reopened_by_a_resubmission(tmp_path, capsys):
+    course, most = Class(tmp_path / "class"), sum(POINTS.values())
+    report = course.root / "results" / LESSON / "report.html"
+    work = after_a_pass(Notebook(gini="from mine import gini", blank=[WRITTEN.id]), "gini")
     assert grade_all(course, {"ada": work})["ada"].status == "needs-marking"
-    course.mark_by_hand("ada", "gini-check", POINTS["gini"])
-    assert standing(course.grade()["ada"]) == ("graded", sum(POINTS.values()))
+    assert "ada: Mark these yourself" in capsys.readouterr().out
+    assert "data-mistake" not in report.read_text(encoding="utf-8")
+
+    course.mark_by_hand("ada", "gini-check", 0)
+    assert standing(course.grade()["ada"]) == ("graded", most - POINTS["gini"])
+    assert "Mark these yourself" not in capsys.readouterr().out
+
+    course.path("submitted", "ada", "mine.py").write_text(RIGHT)
+    assert course.grade()["ada"]["status"] == "needs-marking"
 
 
 @pytest.mark.parametrize("student", ["name-in-the-call", "wrong-for-ada"])

@@ -78,7 +78,7 @@ class Report:
     def _add_answer(self, answer: Answer, person: Person, name: str) -> None:
         fared = outcome(answer)
         self.outcomes[answer.exercise][fared] += 1
-        if not answer.verdict:
+        if not answer.verdict or fared in (Outcome.WAITING, Outcome.FULL):
             return
         if not answer.verdict.findings and fared in (Outcome.PART, Outcome.NONE):
             self.unexplained[answer.exercise] += 1

@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -17,19 +17,16 @@ from ..sandbox.runner import Runner
 from .attempts import own_calls, second_chances, top_to_bottom
 from .choosing import choose, recognise
 from .faults import LIMIT, RAISED, SYNTAX, UNDEFINED
-from .lost_code import needs_a_person, restore_imports, saved_passes
+from .judged import Judged, answer_text, own_cells, with_source
 from .plan import Line, Look, Plan
-from .reading import cells_of, companions, files_in, storable
+from .reading import cells_of, companions, files_in, is_document, storable
 from .repair import Placed, Repair
+from .saved_checks import hold_back, restore_imports, saved_checks
 from .statements import quote
-from .template import Role, Template
+from .template import Template
 
 Submission = Path | Mapping[str, Any]
 Troubles = dict[Placed, tuple[str, Finding]]  # what ended each cell that did not finish
-HELD = (
-    "The saved check shows a pass that grading could not repeat, perhaps because a cell or a file "
-    "is gone, so this mark is the instructor's to decide. This is what grading found:"
-)
 
 
 class Empty(Exception):
@@ -47,27 +44,6 @@ class Marked:
     held: tuple[str, ...]  # the problems whose verdict a person must confirm or overrule
 
 
-@dataclass(frozen=True)
-class _Judged:
-    look: Look
-    verdict: Verdict
-    name: str
-
-    @property
-    def found(self) -> bool:
-        """Whether there was anything to mark."""
-        verdict = self.verdict
-        return verdict.state is not State.NOT_ATTEMPTED and UNDEFINED not in verdict.findings
-
-    def beats(self, other: "_Judged") -> bool:
-        """For the same mark, the student's own call wins if it has the truer reason."""
-        call = self.look.call
-        if not call or self.verdict.score != other.verdict.score:
-            return self.verdict.score > other.verdict.score
-        renamed = call.answer == call.problem and not call.usual
-        return self.found and not other.verdict.passed and (renamed or not other.found)
-
-
 class Assessor:
     """Marks submissions of one lesson."""
 
@@ -83,7 +59,17 @@ class Assessor:
         self._recall = lru_cache(maxsize=256)(self._judge)
 
     def assess(self, submission: Submission) -> Marked:
-        repair, files = self._open(submission)
+        """Of several notebooks with different answers, the one that may earn most is marked."""
+        return max((self._mark(*each) for each in self._open(submission)), key=self._at_best)
+
+    def _at_best(self, marked: Marked) -> float:
+        def share(id: str) -> float:
+            settled = id in marked.verdicts and id not in marked.held
+            return marked.verdicts[id].score if settled else bool(marked.texts[id])
+
+        return sum(share(id) * problem.points for id, problem in self._template.problems.items())
+
+    def _mark(self, repair: Repair, files: dict[str, bytes]) -> Marked:
         best = self._best_verdicts(repair, files)
 
         problems = self._template.problems
@@ -94,13 +80,16 @@ class Assessor:
             repair.note("my_name changes part of the way down, and so do the numbers", names)
         handed = [id for id, judged in best.items() if judged.look.call]
         repair.note("Marked as handed to a call of check that the student wrote or edited", handed)
+        failed = [id for id, judged in best.items() if not judged.verdict.passed]
+        twice = [id for id in failed if len(repair.answer_cells(id)) > 1]
+        repair.note("Answered in more than one cell, and marked as the later ones leave it", twice)
         names += [seed_name(judged.name) for judged in best.values() if judged.name]
         texts = {
-            id: repair.written[id] if id in repair.written else _text(best[id].look, repair)
+            id: repair.written[id] if id in repair.written else answer_text(best[id].look, repair)
             for id in problems
         }
-        verdicts = {id: _with_source(best[id]) for id in self._cases}
-        held = _hold_back(verdicts, texts, repair)
+        verdicts = {id: with_source(best[id]) for id in self._cases}
+        held = hold_back(best, verdicts, texts, repair)
         return Marked(
             repair.notebook(),
             verdicts,
@@ -111,7 +100,7 @@ class Assessor:
             held,
         )
 
-    def _best_verdicts(self, repair: Repair, files: dict[str, bytes]) -> dict[str, _Judged]:
+    def _best_verdicts(self, repair: Repair, files: dict[str, bytes]) -> dict[str, Judged]:
         first = self._run(top_to_bottom(repair, self._cases), repair, files)
         best = {judged.look.problem: judged for judged in first}
 
@@ -130,8 +119,8 @@ class Assessor:
         moved = [id for plan in second_chances(repair, failed()) for id in retry(plan)]
         repair.note("Marked as retyped further down, or as last run", moved)
 
-        passes = saved_passes(repair)
-        doubted = [look for look in failed() if look.problem in passes]
+        saved = saved_checks(repair)
+        doubted = [look for look in failed() if look.problem in saved]
         if doubted and restore_imports(repair, doubted):
             mended = retry(top_to_bottom(repair, [look.problem for look in doubted]))
             repair.note("Marked with a usual import that the notebook has lost", mended)
@@ -147,22 +136,24 @@ class Assessor:
             retry(plan)
         return best
 
-    def _open(self, submission: Submission) -> tuple[Repair, dict[str, bytes]]:
+    def _open(self, submission: Submission) -> Iterator[tuple[Repair, dict[str, bytes]]]:
         if not isinstance(submission, Path):
             cells = cells_of(submission, "The notebook")
-            return recognise(cells, "The notebook", self._template), {}
+            yield recognise(cells, "The notebook", self._template), {}
+            return
         single = submission.is_file()
         files = files_in(submission.parent if single else submission)
         if not files:
             raise Empty
-        path, repair = choose([submission] if single else files, self._template)
-        beside, notes = companions(path.parent, files)
-        repair.notes += notes
-        return repair, beside
+        for path, repair in choose([submission] if single else files, self._template):
+            beside, notes = companions(path.parent, files)
+            repair.notes += notes
+            repair.refer_to([file.name for file in files if is_document(file)])
+            yield repair, beside
 
     def _run(
         self, plan: Plan, repair: Repair, files: dict[str, bytes], without: Collection[str] = ()
-    ) -> list[_Judged]:
+    ) -> list[Judged]:
         lines = [item for item in plan.items if isinstance(item, Line)]
         sources = {repair.parsed(line.placed).filename: line.placed.cell.source for line in lines}
         imports = frozenset(name for line in lines for name in line.statement.imports)
@@ -183,7 +174,7 @@ class Assessor:
             if isinstance(item, Look):
                 name = storable(str(report.get("name", "")))[:1000]
                 verdict = self._verdict(item, report, name, repair, troubles)
-                judged.append(_Judged(item, verdict, name))
+                judged.append(Judged(item, verdict, name))
                 what, where = verdict.reason, f"The answer to {item.problem}"
             elif what := self._trouble(report):
                 place = quote(item.placed.cell.source, item.statement.line)
@@ -218,7 +209,7 @@ class Assessor:
             if verdict.passed:
                 return verdict
 
-        own = _own_cells(look, repair)
+        own = own_cells(look, repair)
         if verdict and verdict.state is not State.NOT_ATTEMPTED:
             for placed in repair.edited_code:
                 parsed = repair.parsed(placed)
@@ -240,54 +231,3 @@ class Assessor:
     def _judge(self, id: str, seen: str, name: str) -> Verdict:
         verdict = self._template.problems[id].judge(self._cases[id], json.loads(seen), name)
         return replace(verdict, reason=storable(verdict.reason))
-
-
-def _own_cells(look: Look, repair: Repair) -> list[Placed]:
-    """The cells that were meant to give the answer that is looked at."""
-    if not (call := look.call):
-        return repair.answer_cells(look.problem)
-    parsed = ((placed, repair.parsed(placed)) for placed in repair.edited_code)
-    return [placed for placed, code in parsed if call in code.calls or call.answer in code.binds]
-
-
-def _hold_back(
-    verdicts: dict[str, Verdict], texts: dict[str, str], repair: Repair
-) -> tuple[str, ...]:
-    """The passes that grading could not repeat. Their verdicts and texts come to say so."""
-    held, wrong = [], []
-    for id, placed in saved_passes(repair).items():
-        if id not in verdicts or verdicts[id].passed:
-            continue
-        if needs_a_person(id, verdicts[id], placed, repair):
-            held.append(id)
-            verdicts[id] = replace(verdicts[id], reason=f"{HELD}\n\n{verdicts[id].reason}")
-            texts[id] = texts[id] or placed.cell.source
-        else:
-            wrong.append(id)
-    repair.note("Mark these yourself: a saved check shows a pass that cannot be repeated", held)
-    repair.note("A saved check shows full marks, which the saved code does not earn", wrong)
-    return tuple(held)
-
-
-def _with_source(judged: _Judged) -> Verdict:
-    """The verdict, saying so if it is not on the usual variables."""
-    call, verdict = judged.look.call, judged.verdict
-    if not call or call.usual:
-        return verdict
-    given = call.answer if call.name == "my_name" else f"{call.answer}, {call.name}"
-    source = f"This is the mark for what you handed to the check, `{given[:120]}`."
-    return replace(verdict, reason=storable(f"{verdict.reason}\n\n{source}"))
-
-
-def _text(look: Look, repair: Repair) -> str:
-    """The answer as the student wrote it, with the cells of theirs that it rests on."""
-    own = _own_cells(look, repair)
-    slot = repair.template.answers[look.problem]
-
-    def belongs(placed: Placed) -> bool:
-        if placed in own:
-            return placed.slot is slot or placed in look.cells or not look.cells & set(own)
-        return placed in look.cells and (placed.slot is slot or placed.role is not Role.ANSWER)
-
-    cells = filter(belongs, repair.edited_code) if own else ()
-    return "\n\n".join(dict.fromkeys(placed.cell.source.strip("\n") for placed in cells))

@@ -9,11 +9,12 @@ from .reading import NOTEBOOKS, Cell, Refused, is_notebook, read
 from .repair import Repair
 from .template import Template
 
+MOST_TRIED = 5
 _NAMED = re.compile(r"""^(?:def (\w+)|(\w+) *=|check\(["'](\w+))""", re.MULTILINE)
 
 
-def choose(files: list[Path], template: Template) -> tuple[Path, Repair]:
-    """The notebook of this lesson with the most answers. Any doubt goes into its notes."""
+def choose(files: list[Path], template: Template) -> list[tuple[Path, Repair]]:
+    """The notebook of this lesson with the most answers, then any that have other answers."""
     notebooks = [path for path in files if is_notebook(path)]
     if len(notebooks) > NOTEBOOKS:
         raise Refused(f"The folder holds more than {NOTEBOOKS} notebooks.")
@@ -43,22 +44,23 @@ def choose(files: list[Path], template: Template) -> tuple[Path, Repair]:
         return answered, path.name == expected, last_run
 
     expected = f"{template.name}.ipynb"
-    chosen = max(found, key=merit)
-    repair = found.pop(chosen)
-    if damaged and not any(repair.attempts):
+    first, *others = sorted(found, key=merit, reverse=True)
+    attempts = found[first].attempts
+    if damaged and not any(attempts):
         raise Refused(damaged[0])  # the work is probably in that one
-    rivals = [
-        path.name
-        for path, other in found.items()
-        if any(theirs and theirs != ours for theirs, ours in zip(other.attempts, repair.attempts))
+    chosen = [first] + [
+        path
+        for path in others
+        if any(theirs and theirs != ours for theirs, ours in zip(found[path].attempts, attempts))
     ]
-    if rivals:
-        doubt = f"but there are other answers in {', '.join(rivals)}: check which was meant"
-        repair.notes.insert(0, f"Marked {chosen.name}, {doubt}.")
-    elif chosen.name != expected:
-        repair.notes.insert(0, f"Recognised {chosen.name} as this lesson by its content.")
-    repair.notes += damaged[:3]
-    return chosen, repair
+    for path in chosen:
+        notes = found[path].notes
+        if rivals := ", ".join(other.name for other in chosen if other != path):
+            notes.insert(0, f"Marked {path.name}, which earns most. Other answers are in {rivals}.")
+        elif path.name != expected:
+            notes.insert(0, f"Recognised {path.name} as this lesson by its content.")
+        notes += damaged[:3]
+    return [(path, found[path]) for path in chosen[:MOST_TRIED]]
 
 
 def recognise(cells: list[Cell], name: str, template: Template) -> Repair:

@@ -1,5 +1,6 @@
 """Finds the notebook in a student's folder, and reads it without trusting any of it."""
 
+import html
 import json
 import os
 import re
@@ -15,12 +16,25 @@ TEXT_SIZE = 20 * MB
 CODE_SIZE = 1 * MB
 CELLS = 2000
 NOTEBOOKS = 50
+# Files in which a written answer may have been handed in.
+DOCUMENTS = {".txt", ".md", ".html", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages"}
+DOCUMENTS |= {".png", ".jpg", ".jpeg", ".heic"}
 NBGRADER_FILES = ("timestamp.txt", "submission_secret.txt")
-_PASSED = re.compile(r'<div data-passed="(\w+)">')
+_CHECK = re.compile(r'<div data-problem="(\w+)" data-score="(1|0\.5)" data-name="([^"]{0,200})">')
+_COPY = re.compile(r"(-\d+| ?\(\d+\))(?=\.\w+$)")  # as Canvas and browsers rename a repeat
 
 
 class Refused(Exception):
     """Why a submission cannot be marked, as a sentence."""
+
+
+@dataclass(frozen=True)
+class SavedCheck:
+    """An output that claims some marks."""
+
+    problem: str
+    score: float
+    name: str  # that a worked number was checked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +46,7 @@ class Cell:
     count: int | None = None  # when it was last run
     ran_well: bool = False
     has_result: bool = False
-    passes: tuple[str, ...] = ()  # the problems that its saved checks show as right
+    checks: tuple[SavedCheck, ...] = ()
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -54,6 +68,10 @@ def is_notebook(path: Path) -> bool:
     return re.search(r"\.ipynb([^.]*|.*\.txt|.*\.json)$", path.name, re.IGNORECASE) is not None
 
 
+def is_document(path: Path) -> bool:
+    return path.suffix.lower() in DOCUMENTS and not is_notebook(path)
+
+
 def companions(folder: Path, files: list[Path]) -> tuple[dict[str, bytes], list[str]]:
     """The files that the notebook may import or read, and a note of any that are left out."""
     kept: dict[str, bytes] = {}
@@ -67,6 +85,10 @@ def companions(folder: Path, files: list[Path]) -> tuple[dict[str, bytes], list[
                 room -= len(kept[name])
             else:
                 left_out.append(name)
+    for name in sorted(kept, reverse=True):
+        if len(kept[name]) <= room and (plain := _COPY.sub("", name)) not in kept:
+            kept[plain] = kept[name]
+            room -= len(kept[name])
     if not left_out:
         return kept, []
     limit = f"{DISK // 2 // MB} MB or {FILES // 2} files"
@@ -112,7 +134,7 @@ def _cell(raw: Mapping[str, Any]) -> Cell:
     outputs = raw.get("outputs")
     saved = outputs if isinstance(outputs, list) else []
     shown = {_text(_get(each, "output_type")) for each in saved}
-    pages = (_text(_get(each, "data", "text/html")) for each in saved)
+    checks = filter(None, (_CHECK.match(_text(_get(each, "data", "text/html"))) for each in saved))
     return Cell(
         kind if kind in ("code", "raw") else "markdown",
         _text(raw.get("source")).replace("\r\n", "\n"),
@@ -121,7 +143,7 @@ def _cell(raw: Mapping[str, Any]) -> Cell:
         count if isinstance(count, int) else None,
         ran_well=isinstance(count, int) and "error" not in shown,
         has_result="execute_result" in shown,
-        passes=tuple(found[1] for page in pages if (found := _PASSED.match(page))),
+        checks=tuple(SavedCheck(c[1], float(c[2]), html.unescape(c[3])) for c in checks),
     )
 
 

@@ -11,6 +11,7 @@ from .statements import Parsed, parse
 from .template import Role, Slot, Template, opening
 
 ELSEWHERE = "*The answer cell was left empty. This was written elsewhere in the notebook:*"
+BESIDE = "*The answer cell was left empty. These files were handed in with the notebook:*"
 
 
 @dataclass(eq=False)
@@ -190,6 +191,13 @@ class Repair:
                 strays.append(name)
         doubt = "A written answer's cell is untouched, so text added elsewhere is shown for marking"
         self.note(doubt, strays)
+
+    def refer_to(self, documents: list[str]) -> None:
+        """Send a person to the files that may hold a written answer which the notebook lacks."""
+        blank = [name for name, text in self.written.items() if not text]
+        if blank and documents:
+            self.written |= dict.fromkeys(blank, f"{BESIDE} {', '.join(documents[:5])}")
+            self.note("A written answer's cell is untouched, so look for it in", documents[:5])
 
     def notebook(self) -> dict[str, Any]:
         """The lesson's cells in the lesson's order, with all of the student's work among them."""
