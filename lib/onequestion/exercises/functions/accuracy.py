@@ -39,8 +39,8 @@ def guesses(rng: random.Random) -> Iterator[Case]:
         (list("a" * 120), list("b" * 119 + "a")),
         (["Yes", "yes ", "yes", "no", "yes!"], ["yes", "yes", "yes!", "no", "yes"]),
         (["apple", "pineapple", "fig ", "Fig", "fig"], ["pineapple", "apple", "fig", "fig", "fig"]),
-        ([-1, 2, 3, 10**9, 12], [1, 2, 4, 10**9 + 1, 1]),
-        ([10**9, 5, -5, 21], [10**9 + 1, 5, 5, 1]),
+        ([-1, 2, 3, 10**15, 12], [1, 2, 4, 10**15 + 1, 1]),
+        ([10**15, 5, -5, 21], [10**15 + 1, 5, 5, 1]),
     ]
     for alphabet in PLAIN_LABELS:
         labels = shared.draw_labels(rng, alphabet, rng.choice((7, 9, 11, 13)))
@@ -66,7 +66,7 @@ accuracy = Exercise(
             "alike_numbers",
             "Your function goes wrong only when two labels are numbers that are close, or differ "
             "in their sign. A prediction is right only if it is equal to the label.",
-            lambda predictions, labels: 10**9 in predictions,
+            lambda predictions, labels: 10**15 in predictions,
         ),
         Kind(
             "long_lists",
