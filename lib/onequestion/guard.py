@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from inspect import CO_GENERATOR
 from time import monotonic
 from types import FrameType
 from typing import Any
@@ -70,7 +71,8 @@ class _Watch:
         if not _is_library(module, code.co_filename):
             frame.f_trace_opcodes = _JUMP_TO_ITSELF in code.co_code
             return self.on_line
-        self.called.add((module, code.co_name))
+        if not code.co_flags & CO_GENERATOR:  # garbage collection wakes old ones, to close them
+            self.called.add((module, code.co_name))
         self.importing = code.co_name == "_find_and_load"
         return self.on_import if self.importing else None
 

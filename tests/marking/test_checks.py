@@ -1,5 +1,6 @@
 """Marking as a student meets it, through `mark`, `check`, `hint` and `problem`."""
 
+import random
 import sys
 import threading
 from fractions import Fraction
@@ -135,6 +136,18 @@ def test_misusing_a_right_earlier_answer_is_not_blamed_on_it():
         "def gini(labels): return gini_from_counts(labels.count(k) for k in set(labels))"
     )
     assert not mark("gini", define("gini", code)).passed
+
+
+def test_litter_from_an_earlier_check_is_not_taken_for_borrowing():
+    """Collecting a half-used generator runs its frame, in the middle of any other call."""
+    litter = [find("gini_from_counts").inputs(random.Random(0))]
+    next(litter[0])
+
+    def gini(labels):
+        litter.clear()
+        return 1 - sum(labels.count(x) for x in labels) / len(labels) ** 2 if labels else 0
+
+    assert mark("gini", gini).passed
 
 
 def test_scikit_learns_version_earns_nothing():
