@@ -59,7 +59,10 @@ WHOLE = {
         Notebook().beside(".ipynb_checkpoints/a.ipynb", Notebook(gini=WRONG)),
         "",
     ),
-    "two-versions": (Notebook().beside("old.ipynb", Notebook(gini=WRONG)), "answers are in old.ipynb"),
+    "two-versions": (
+        Notebook().beside("old.ipynb", Notebook(gini=WRONG)),
+        "answers are in old.ipynb",
+    ),
     "beside-damaged": (Notebook().beside("copy.ipynb", "{"), "copy.ipynb is cut short"),
 }
 UNREADABLE = {

@@ -114,6 +114,8 @@ def two_groups(rng: random.Random) -> Iterator[tuple[Labels, Labels]]:
         ([0, 1, 1], [1, 0, 1, 1, 0, 1]),
         ([1, 0, 0, 0], [1, 1, 0]),
         ([0, 1], [1, 1, 1]),
+        ([0, 0], [1, 0, 1]),
+        ([True, False, True], [False]),
         ([7, 7], [7, 7, 7]),
         (["a", "b", "c", "a"], ["c", "c", "b"]),
         (["a", "b"], ["c", "b", "c", "d", "c"]),
@@ -156,6 +158,13 @@ SIDE_KINDS = [
         "Your function goes wrong only when the two sides are equally impure. Each still counts, "
         "with its own weight; a set or a dictionary's keys would merge them.",
         lambda left, right: abs(impurity.gini(left) - impurity.gini(right)) < 1e-9,
+    ),
+    Kind(
+        "false_side",
+        "Your function mishandles a side whose labels are all 0 or `False`. It is not empty: "
+        "test a side's length, since `any` looks at the labels themselves.",
+        lambda *sides: all(sides) and not all(map(any, sides)),
+        edge=True,
     ),
     Kind(
         "pure_side",

@@ -2,6 +2,7 @@
 
 import math
 import random
+import statistics
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ def experiments(rng: random.Random) -> Iterator[tuple[Labels, int]]:
     yield from [(["apple", "plum", "plum"], trials) for trials in (2, 4)]
     yield [0, 1, 2], 400
     yield ["fig"] * 9 + ["plum"], 700
+    yield from [(["fig", "plum", "plum", "plum"], 1600), (["plum", "plum", "plum", "fig"], 1600)]
     yield [1000] * 9 + rng.sample(range(300, 900), 9), 700
     yield from ((list(range(size)), 1) for size in range(10, 21))
 
@@ -153,5 +155,9 @@ slip(
     "one_piece_never_drawn",
     "The first or the last piece is never drawn. `random.choice` reaches every piece, and so "
     "does `random.randrange(len(labels))`.",
-    chances=lambda labels: [impurity.gini(labels[1:]), impurity.gini(labels[:-1])],
+    chances=lambda labels: [
+        statistics.fmean(a != b for a in first for b in second)
+        for second in (labels[1:], labels[:-1])
+        for first in (second, labels)
+    ],
 )
