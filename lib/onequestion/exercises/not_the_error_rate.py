@@ -267,7 +267,7 @@ entropy = Exercise(
     "Entropy",
     2,
     reference=impurity.entropy,
-    inputs=lambda rng: [*shared.groups(rng), ([1] + [0] * 349,)],
+    inputs=lambda rng: [*shared.groups(rng), ([1] + [0] * 159,)],
     kinds=[*KINDS, shared.rare_class(tally)],
     laws=[shared.never_negative, shared.pure_is_zero, within_bits],
     working=working.entropy,

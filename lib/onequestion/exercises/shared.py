@@ -145,7 +145,7 @@ def rare_class(counts_of: Callable[..., Collection[int]]) -> Kind:
         "rare_class",
         "Your function mishandles a class with a very small share. However rare a class is, it "
         "counts, and a group that holds it is not pure.",
-        lambda *args: any(0 < 300 * n < sum(counts_of(*args)) for n in counts_of(*args)),
+        lambda *args: any(0 < 100 * n < sum(counts_of(*args)) for n in counts_of(*args)),
         edge=True,
     )
 
