@@ -19,9 +19,10 @@ from .drafts import replacing
 from .errors import UsageError
 from .gradebook import Entry, LessonBook
 from .marker import Marked, Marker, Unreadable
-from .marking_record import EXCHANGE_FILES, Basis, Marking, scheme_digest, work_digest
+from .marking_record import Basis, Marking, scheme_digest, work_digest
 from .records import Answer, Result, Status
 from .settings import Settings
+from .submission.reading import EXCHANGE_FILES
 from .times import to_utc
 
 T = TypeVar("T")

@@ -12,9 +12,9 @@ from onequestion.marking.verdict import Finding, State, Verdict
 
 from .errors import UsageError
 from .records import Status
+from .submission.reading import EXCHANGE_FILES
 
 VERSION = 1
-EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 _LARGEST_HASHED = 100 * 2**20
 
 

@@ -53,11 +53,9 @@ def grade_lesson(
     count = len(names) + len(refused)
     with tqdm(results(), lesson.name, count, leave=False, disable=None, unit="student") as progress:
         written = write_results(root, lesson, assignment.source, progress, collection)
+    rest = "; the rest have not changed" if len(pending) + len(refused) < len(submitters) else ""
     lines = [
-        f"{lesson.name}: marked {len(pending)} of {len(submitters)} submissions"
-        + (
-            "; the rest have not changed." if len(pending) + len(refused) < len(submitters) else "."
-        ),
+        f"{lesson.name}: marked {len(pending)} of {len(submitters)} submissions{rest}.",
         *summary.lines(),
         *collection.notes,
         *written.notes,

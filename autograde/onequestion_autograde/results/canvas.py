@@ -136,7 +136,7 @@ def _names(title: str, lesson: Lesson) -> bool:
     """`01_how_mixed`, `HW 3: How mixed?` and `Lesson 1` do; `How mixed: quiz` does not."""
     names = (_words(lesson.name), _words(lesson.title))
     if numbered := re.search(r"lesson(\d+)", re.sub(r"[\s_]", "", title.casefold())):
-        same_number = int(numbered[1]) == int(lesson.name.partition("_")[0])
+        same_number = int(numbered[1]) == lesson.number
         return same_number and _words(title) in (*names, "", "onequestion")
     return _words(title) in names
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from onequestion.marking.problems import Exercise
 
-from .plan import BUILTINS, Look, Plan
+from .calls import BUILTINS
+from .plan import Look, Plan
 from .repair import Placed, Repair
 
 LATER_LOOKS = 3

@@ -5,10 +5,11 @@ import builtins
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+BUILTINS = frozenset([*dir(builtins), "display", "get_ipython"])
 PARAMETERS = ("id", "answer", "name")
 # A call inside one of these tries many answers, or none, and commits to no one of them.
 _REPEATED = (ast.For, ast.While, ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_NO_ALIASES = frozenset([*dir(builtins), "display", "problem"])
+_NO_ALIASES = BUILTINS | {"problem"}
 
 
 @dataclass(frozen=True)

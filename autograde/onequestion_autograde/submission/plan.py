@@ -3,19 +3,16 @@
 The student's own cells always run. The lesson's cells run only for the names that those need.
 """
 
-import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from .calls import Call
+from .calls import BUILTINS, Call
 from .history import with_history
 from .reading import Refused
 from .repair import Placed, Repair
 from .statements import STATEMENTS, Statement, parse
 from .template import Role
-
-BUILTINS = frozenset([*dir(builtins), "display", "get_ipython"])
 
 
 @dataclass(eq=False)

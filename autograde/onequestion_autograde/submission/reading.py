@@ -19,7 +19,7 @@ NOTEBOOKS = 50
 # Files in which a written answer may have been handed in.
 DOCUMENTS = {".txt", ".md", ".html", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages"}
 DOCUMENTS |= {".png", ".jpg", ".jpeg", ".heic"}
-NBGRADER_FILES = ("timestamp.txt", "submission_secret.txt")
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 _CHECK = re.compile(r'<div data-problem="(\w+)" data-score="(1|0\.5)" data-name="([^"]{0,200})">')
 _COPY = re.compile(r"(-\d+| ?\(\d+\))(?=\.\w+$)")  # as Canvas and browsers rename a repeat
 
@@ -59,7 +59,7 @@ def files_in(folder: Path) -> list[Path]:
         found += (path for path in paths if path.is_file() and not path.is_symlink())
         if len(found) > 10 * FILES:
             raise Refused(f"The folder holds more than {10 * FILES:,} files.")
-    found = [path for path in found if path.name not in NBGRADER_FILES]
+    found = [path for path in found if path.name not in EXCHANGE_FILES]
     return sorted(found, key=lambda path: (len(path.parts), path))
 
 

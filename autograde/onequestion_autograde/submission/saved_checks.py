@@ -18,9 +18,10 @@ from onequestion.marking.problems import Exercise
 from onequestion.marking.variants import seed_name
 from onequestion.marking.verdict import Verdict
 
+from .calls import BUILTINS
 from .faults import RAISED, SYNTAX, UNDEFINED
 from .judged import Judged
-from .plan import BUILTINS, Look
+from .plan import Look
 from .reading import Cell, SavedCheck
 from .repair import Placed, Repair
 from .template import Role

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from onequestion.tables.ranking import starts_of
 from onequestion.tables.ranks import Ranked
 
 
@@ -13,7 +14,7 @@ class Level:
     def __init__(self, data: Ranked, rows: np.ndarray, counts: np.ndarray) -> None:
         self.data, self.rows, self.counts = data, rows, counts
         self.sizes = counts.sum(axis=0)
-        self.starts = self.sizes.cumsum() - self.sizes
+        self.starts = starts_of(self.sizes)
 
     @classmethod
     def of_roots(cls, data: Ranked, samples: list[np.ndarray]) -> "Level":

@@ -33,6 +33,10 @@ class Lesson:
     title: str
     problems: Sequence[Problem]
 
+    @property
+    def number(self) -> int:
+        return int(self.name.partition("_")[0])
+
 
 class Exercise(Spec):
     """Write a function."""

@@ -27,15 +27,11 @@ NEUTRAL = render.COLOURS[State.NOT_ATTEMPTED]
 UNREAD = "Type a number such as `0.125`, a fraction such as `1/8`, or a sum such as `1 - (1/2)^2`."
 
 
-def lesson_number(name: str) -> int:
-    return int(name.partition("_")[0])
-
-
 def topics() -> dict[str, str]:
     """What practice can be limited to, with the menu's words for each."""
     found = {BEGUN: "The lessons I have begun", EVERYTHING: "Every lesson"}
     for name, ideas in choosing.ideas_by_lesson().items():
-        found[name] = f"Lesson {lesson_number(name)}: {lessons()[name].title}"
+        found[name] = f"Lesson {lessons()[name].number}: {lessons()[name].title}"
         found |= {idea.id: f"\N{EM SPACE}{idea.title}" for idea in ideas}
     return found
 
@@ -132,7 +128,7 @@ class Session:
             statement = self.idea.statement(self.seed)
             self.seen.add(statement)
             lesson = choosing.lesson_of_problem()[self.idea.id]
-            link = f"[lesson {lesson_number(lesson)}]({lesson}.ipynb)"
+            link = f"[lesson {lessons()[lesson].number}]({lesson}.ipynb)"
             text = f"**{self.idea.title}** ({link})\n\n{statement}"
         data = {"text/markdown": text, "text/plain": text}
         self.question.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
@@ -184,7 +180,7 @@ class Session:
 
 def start(topic: str | int = BEGUN, *, seed: int | None = None) -> Session:
     """Practise the lessons begun, "all", one lesson (3 or "03_one_question") or one problem id."""
-    by_number = {str(lesson_number(name)): name for name in choosing.ideas_by_lesson()}
+    by_number = {str(lessons()[name].number): name for name in choosing.ideas_by_lesson()}
     topic = by_number.get(str(topic).lstrip("0"), str(topic))
     if topic not in topics():
         raise ValueError(f"There is no practice on {topic!r}. Choose from {', '.join(topics())}.")

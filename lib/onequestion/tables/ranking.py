@@ -31,7 +31,7 @@ def _as_codes(columns: np.ndarray) -> Ranking | None:
     widths = codes.max(axis=1).astype(int) + 1
     if codes.min() < 0 or widths.max() > min(MOST_CODES, columns.shape[1]):
         return None
-    return Ranking(codes, np.arange(widths.sum()) - _starts(widths).repeat(widths), widths)
+    return Ranking(codes, np.arange(widths.sum()) - starts_of(widths).repeat(widths), widths)
 
 
 def _on_a_grid(columns: np.ndarray) -> Ranking | None:
@@ -52,15 +52,15 @@ def _on_a_grid(columns: np.ndarray) -> Ranking | None:
     scaled *= scale
     cells = np.fmin(scaled, last, out=scaled).astype(np.intp)  # NaN takes the last cell
     sizes = last.ravel().astype(int) + 1
-    cells += _starts(sizes)[:, None]
+    cells += starts_of(sizes)[:, None]
     grid = np.full(sizes.sum(), np.inf)
     grid[cells] = columns
     kept = grid.take(cells, out=scaled, mode="clip")
     if (kept < columns).any() or (kept > columns).any():
         return None
     used = grid != np.inf
-    widths = np.add.reduceat(used, _starts(sizes), dtype=int)
-    numbers = used.cumsum() - (_starts(widths) + 1).repeat(sizes)
+    widths = np.add.reduceat(used, starts_of(sizes), dtype=int)
+    numbers = used.cumsum() - (starts_of(widths) + 1).repeat(sizes)
     return Ranking(numbers.astype(_rank_type(widths)).take(cells), grid[used], widths)
 
 
@@ -99,7 +99,8 @@ def _in_order(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return order.take(mended), ordered.take(mended)
 
 
-def _starts(lengths: np.ndarray) -> np.ndarray:
+def starts_of(lengths: np.ndarray) -> np.ndarray:
+    """Where each run begins, when runs of these lengths lie end to end."""
     return lengths.cumsum() - lengths
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from onequestion.tables.columns import Categories
-from onequestion.tables.ranking import rank
+from onequestion.tables.ranking import rank, starts_of
 from onequestion.tables.reading import read_labels, read_table
 
 # Values worked on at a time: enough to hide Python's own cost, few enough to reuse memory.
@@ -38,7 +38,7 @@ class Ranked:
             self._values[filled : filled + len(distinct)] = distinct
             filled += len(distinct)
         self._values = self._values[:filled]
-        self._first = self.widths.cumsum() - self.widths
+        self._first = starts_of(self.widths)
 
         self.missing_first = np.zeros(self.n_columns, int)  # each column's second ordering, if any
         gappy = np.isnan(self._values[self._first + self.widths - 1]) & ~self.categorical
@@ -57,7 +57,7 @@ class Ranked:
         self.ranks = np.vstack([self.ranks, ranks])
         self._values = np.concatenate([self._values, *values])
         self.widths = np.append(self.widths, widths)
-        self._first = self.widths.cumsum() - self.widths
+        self._first = starts_of(self.widths)
         self.categorical = np.append(self.categorical, self.categorical[columns])
 
 

@@ -35,11 +35,7 @@ def ballots(forest: list[Tree], row: Row) -> Labels:
 def elections(rng: random.Random) -> Iterator[Case]:
     for labels in (
         *("a", "ab", "abb", "bba", "aab", "baa", "baac", "bcab", "acbcdca", "bbcacac", "caaab"),
-        *(
-            "aabbb",
-            "abaccdc",
-            "abccc",
-        ),
+        *("aabbb", "abaccdc", "abccc"),
         *([0, 1, 1], [False, True, True], [9, 4, 4, 7], [5, 8, 2, 8, 6]),
         *hard_counts(),
     ):
