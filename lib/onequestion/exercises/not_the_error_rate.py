@@ -4,7 +4,7 @@ import itertools
 import math
 from typing import Any
 
-from onequestion import impurity, working
+from onequestion import guard, impurity, working
 from onequestion.exercises import shared
 from onequestion.exercises.one_question import sides
 from onequestion.exercises.slips import entropy_slips, error_slips
@@ -267,8 +267,9 @@ entropy = Exercise(
     "Entropy",
     2,
     reference=impurity.entropy,
-    inputs=lambda rng: [*shared.groups(rng), ([1] + [0] * 159,)],
+    inputs=lambda rng: [*shared.groups(rng), ([1] + [0] * 1_001,)],
     kinds=[*KINDS, shared.rare_class(tally)],
+    steps=5 * guard.STEPS,  # an answer may count the whole list afresh for each label in it
     laws=[shared.never_negative, shared.pure_is_zero, within_bits],
     working=working.entropy,
     hints=[
