@@ -34,6 +34,7 @@ class Outcome:
     error: BaseException | None = None
     printed: str = ""  # the end of what it printed
     called: set[tuple[str, str]] = field(default_factory=set)  # library (module, function) pairs
+    steps: int = 0
 
 
 @functools.cache
@@ -61,6 +62,8 @@ class _Watch:
         self.limit, self.called = limit, called
         self.steps, self.seconds_left = 0, SECONDS * max(1, limit // STEPS)
         self.next_second = monotonic() + 1
+        # A look at the clock costs more than a line does, so quick lines go by in strides.
+        self.next_look, self.stride = 0, 16
         self.active, self.stopped, self.importing = True, False, False
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
@@ -84,11 +87,15 @@ class _Watch:
 
     def on_line(self, frame: FrameType, event: str, arg: object) -> Any:
         self.steps += 1
+        if self.steps < self.next_look:
+            return self.on_line
         if monotonic() > self.next_second:
             self.seconds_left, self.next_second = self.seconds_left - 1, monotonic() + 1
+            self.stride = 0
         if (self.steps > self.limit or self.seconds_left <= 0) and event in ("line", "opcode"):
             self.stopped = True
             raise EndlessLoop(_Tripwire(self))
+        self.next_look = self.steps + min(self.stride, self.steps // 16)
         return self.on_line
 
 
@@ -150,5 +157,5 @@ def call(function: Callable[..., Any], *args: Any, steps: int = STEPS) -> Outcom
             sys.settrace(previous)
     if watch.stopped and not isinstance(outcome.error, EndlessLoop):
         outcome.value, outcome.error = None, EndlessLoop("the function did not finish")
-    outcome.printed = output.text
+    outcome.printed, outcome.steps = output.text, watch.steps
     return outcome

@@ -138,6 +138,28 @@ def test_misusing_a_right_earlier_answer_is_not_blamed_on_it():
     assert not mark("gini", define("gini", code)).passed
 
 
+def test_state_is_named_even_when_repeated_calls_agree():
+    code = (
+        "def vote(forest, row, votes=[]):\n"
+        "    votes += [predict(tree, row) for tree in forest]\n"
+        "    return majority_label(votes)"
+    )
+    assert mark("vote", define("vote", code)).mistakes == ("keeps_state",)
+
+
+def test_two_close_results_are_shown_with_digits_that_differ():
+    code = (
+        "def best_threshold(values, labels):\n"
+        "    def gain(t):\n"
+        "        no = [y for x, y in zip(values, labels) if x <= t]\n"
+        "        return gini_gain(no, [y for x, y in zip(values, labels) if x > t])\n"
+        "    best = max(candidate_thresholds(values), key=lambda t: round(gain(t), 3))\n"
+        "    return best, gain(best)"
+    )
+    reason = mark("best_threshold", define("best_threshold", code)).reason
+    assert "0.02189)" in reason and "0.02192)" in reason
+
+
 def test_litter_from_an_earlier_check_is_not_taken_for_borrowing():
     """Collecting a half-used generator runs its frame, in the middle of any other call."""
     litter = [find("gini_from_counts").inputs(random.Random(0))]

@@ -21,7 +21,7 @@ from . import child
 from .confine import Confinement, limit
 from .job import LIBRARIES
 
-COMMON = ("collections", "copy", "dataclasses", "decimal", "fractions", "statistics", "typing")
+COMMON = ("collections", "copy", "dataclasses", "decimal", "fractions", "statistics", "numpy.ma")
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from onequestion import impurity, splits, working
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.cases import search_cases
 from onequestion.exercises.cases.search_cases import ALL_EQUAL, LABEL_KINDS, VALUE_KINDS
 from onequestion.exercises.one_question import gini_gain, sides
@@ -91,6 +92,7 @@ candidate_thresholds = Exercise(
     2,
     reference=splits.candidate_thresholds,
     inputs=search_cases.value_lists,
+    ladders=[large.thinned(lambda: ((list(range(n)),) for n in large.doubling(130, 3)))],
     kinds=[
         ALL_EQUAL,
         Kind(
@@ -153,6 +155,7 @@ best_threshold = Exercise(
     3,
     reference=_best_threshold,
     inputs=search_cases.labelled_columns,
+    ladders=[large.thinned(lambda: map(large.long_column, (42, 202)), steps=150_000)],
     builds_on=[gini_gain, candidate_thresholds],
     kinds=[
         _no_gain(lambda *rows: best_gain(*rows) < TIE),
@@ -261,6 +264,7 @@ running_counts = Exercise(
     2,
     reference=sweep_slips.running_counts,
     inputs=search_cases.columns_with_a_target,
+    ladders=[large.long_lists(lambda: ((*large.long_column(n), "no") for n in (66, 132, 264)))],
     builds_on=[candidate_thresholds],
     kinds=[
         ALL_EQUAL,
@@ -304,6 +308,7 @@ best_column = Exercise(
     2,
     reference=_best_column,
     inputs=search_cases.tables,
+    ladders=search_cases.TABLE_LADDERS,
     builds_on=[best_threshold],
     kinds=[
         Kind(

@@ -8,6 +8,7 @@ from typing import Any
 
 from onequestion import impurity, working
 from onequestion.exercises import shared
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.shared import Labels
 from onequestion.exercises.slips.gini_slips import declare_formula_slips, formula, tally
 from onequestion.inputs import valid_counts
@@ -85,7 +86,7 @@ def each_taken_from_one(*counts: int) -> float:
 def baskets(rng: random.Random) -> Iterator[tuple[list[int]]]:
     fixed = [[], [0], [5], [0, 0], [1, 2], [1, 3], [2, 2], [0, 4], [3, 0, 1], [2, 1, 1], [0, 0, 0]]
     yield from ((counts,) for counts in [*fixed, [3, 3, 6], [4, 4, 4], [0, 2, 5, 0], [90, 10]])
-    yield ([1, 159],)  # no larger, as an answer may go through every pair of items
+    yield ([1, 109],)
     for kinds in (2, 2, 2, 3, 3, 3, 4, 4, 5, 7, 12):
         yield ([rng.randint(1, 9) for _ in range(kinds)],)
 
@@ -96,6 +97,7 @@ gini_from_counts = Exercise(
     2,
     reference=impurity.gini_from_counts,
     inputs=baskets,
+    ladders=large.COUNT_LADDERS,
     kinds=[
         Kind(
             "empty_group",
@@ -279,6 +281,7 @@ gini = Exercise(
     reference=impurity.gini,
     inputs=lambda rng: [([],), *shared.groups(rng)],
     builds_on=[gini_from_counts],
+    ladders=large.GROUP_LADDERS,
     kinds=shared.GROUP_KINDS,
     laws=[shared.never_negative, shared.at_most_one, shared.pure_is_zero],
     working=working.gini,
@@ -332,6 +335,9 @@ miscount(
     "The loop goes through every label in the list, so a class with five members enters the sum "
     "five times. Each different label should enter once.",
     lambda labels: [labels.count(label) for label in labels],
+)
+gini.version_of("class_counted_per_item")(
+    lambda labels: sum(n * n / len(labels) * (1 - n / len(labels)) for n in tally(labels))
 )
 miscount(
     "labels_as_counts",

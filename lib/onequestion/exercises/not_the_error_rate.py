@@ -4,8 +4,9 @@ import itertools
 import math
 from typing import Any
 
-from onequestion import guard, impurity, working
+from onequestion import impurity, working
 from onequestion.exercises import shared
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.one_question import sides
 from onequestion.exercises.slips import entropy_slips, error_slips
 from onequestion.exercises.slips.gini_slips import tally
@@ -73,6 +74,7 @@ majority_error = Exercise(
     2,
     reference=impurity.majority_error,
     inputs=lambda rng: [*shared.groups(rng), *error_slips.LOPSIDED],
+    ladders=large.GROUP_LADDERS,
     kinds=KINDS,
     laws=[shared.never_negative, shared.pure_is_zero, within_ceiling],
     working=working.majority_error,
@@ -267,9 +269,9 @@ entropy = Exercise(
     "Entropy",
     2,
     reference=impurity.entropy,
-    inputs=lambda rng: [*shared.groups(rng), ([1] + [0] * 1_001,)],
+    inputs=lambda rng: [*shared.groups(rng), ([1] + [0] * 109,)],
+    ladders=large.GROUP_LADDERS,
     kinds=[*KINDS, shared.rare_class(tally)],
-    steps=5 * guard.STEPS,  # an answer may count the whole list afresh for each label in it
     laws=[shared.never_negative, shared.pure_is_zero, within_bits],
     working=working.entropy,
     hints=[

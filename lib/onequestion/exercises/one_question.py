@@ -7,12 +7,13 @@ from typing import Any
 
 from onequestion import impurity, working
 from onequestion.exercises import shared
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.how_mixed import gini
 from onequestion.exercises.shared import Labels
 from onequestion.exercises.slips import gain_slips, split_slips
 from onequestion.exercises.slips.split_slips import gain, weighted
 from onequestion.marking.problems import Choice, Construct, Exercise, Lesson, Number, Written
-from onequestion.marking.spec import Kind, law
+from onequestion.marking.spec import Kind, Ladder, law
 
 more_useful_question = Choice(
     "more_useful_question",
@@ -131,6 +132,27 @@ def two_groups(rng: random.Random) -> Iterator[tuple[Labels, Labels]]:
         yield left, right
 
 
+TINY_GAIN = Kind(
+    "tiny_gain",
+    "Your function mishandles two sides whose mixes are almost the same. The gain is then tiny, "
+    "but it is not 0, and it is not rounding error.",
+    lambda left, right: 1e-7 < impurity.gini_gain(left, right) < 1e-4,
+    edge=True,
+)
+SIDE_LADDERS = [
+    large.long_lists(lambda: ((group[:-9], group[-20:]) for group in large.long_groups())),
+    Ladder(
+        "tiny_side",
+        "Your function mishandles a side that is tiny beside the other. However small its weight "
+        "is, it counts.",
+        lambda: (([0, 1], [0] * n) for n in large.doubling(130, 4)),
+    ),
+    Ladder(
+        TINY_GAIN.id,
+        TINY_GAIN.explanation,
+        lambda: (([0] * n + [1] * n, [0] * n + [1] * (n + 1)) for n in large.doubling(60, 2)),
+    ),
+]
 SIDE_KINDS = [
     Kind(
         "empty_side",
@@ -146,18 +168,18 @@ SIDE_KINDS = [
         lambda left, right: len(set(left + right)) == 1,
         edge=True,
     ),
-    Kind(
-        "tiny_gain",
-        "Your function mishandles two sides whose mixes are almost the same. The gain is then "
-        "tiny, but it is not 0, and it is not rounding error.",
-        lambda left, right: 1e-7 < impurity.gini_gain(left, right) < 1e-4,
-        edge=True,
-    ),
+    TINY_GAIN,
     Kind(
         "equal_impurities",
         "Your function goes wrong only when the two sides are equally impure. Each still counts, "
         "with its own weight; a set or a dictionary's keys would merge them.",
         lambda left, right: abs(impurity.gini(left) - impurity.gini(right)) < 1e-9,
+    ),
+    Kind(
+        "equal_sizes",
+        "Your function goes wrong only when the two sides are the same size. Each still counts; a "
+        "set or a dictionary's keys would merge them.",
+        lambda left, right: len(left) == len(right),
     ),
     Kind(
         "false_side",
@@ -206,6 +228,7 @@ split_impurity = Exercise(
     reference=impurity.split_impurity,
     inputs=two_groups,
     builds_on=[gini],
+    ladders=SIDE_LADDERS,
     kinds=SIDE_KINDS,
     laws=[shared.never_negative, between_the_sides],
     working=working.split_impurity,
@@ -348,6 +371,7 @@ gini_gain = Exercise(
     reference=impurity.gini_gain,
     inputs=two_groups,
     builds_on=[gini, split_impurity],
+    ladders=SIDE_LADDERS,
     kinds=SIDE_KINDS,
     laws=[shared.never_negative, at_most_before],
     working=working.gini_gain,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from onequestion import impurity
+from onequestion.exercises.cases import awkward_inputs as awkward
 from onequestion.marking.spec import Kind, Spec, law
 from onequestion.plain import Labels
 
@@ -104,18 +105,8 @@ def label_kinds(labels_of: Callable[..., Labels]) -> list[Kind]:
             "name, so its sign and size mean nothing.",
             lambda labels: any(isinstance(label, int) and label < 0 for label in labels),
         ),
-        kind(
-            "zero_label",
-            "Your function goes wrong only when a label is 0 or `False`. `if label:` and "
-            "`if not label:` take those for 'nothing', but they are classes like any other.",
-            lambda labels: 0 in labels,
-        ),
-        kind(
-            "similar_labels",
-            'Your function goes wrong only when labels look alike, as "A", "a" and "AA" do. Two '
-            "labels are one class only if `==` says so; do not change them or look inside them.",
-            lambda labels: {"A", "a", "AA"} <= set(labels),
-        ),
+        awkward.false_label(labels_of, edge=False),
+        awkward.alike_labels(labels_of),
         kind(
             "equal_counts",
             "Your function goes wrong only when two classes are equally common.",

@@ -9,6 +9,7 @@ from typing import Any
 
 from onequestion import impurity, working
 from onequestion.exercises import shared
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.functions.simulate_disagreement import simulate_disagreement
 from onequestion.exercises.how_mixed import gini
 from onequestion.exercises.shared import Labels
@@ -88,6 +89,7 @@ count_disagreements = Exercise(
     2,
     reference=lambda labels: len(labels) ** 2 - _same(tally(labels)),
     inputs=lambda rng: [([],), *shared.groups(rng)],
+    ladders=[large.MANY_CLASSES, large.LONG_GROUP],
     kinds=shared.GROUP_KINDS,
     laws=[shared.never_negative, shared.pure_is_zero],
     working=lambda labels: pairs_that_differ.working(*tally(labels)) if labels else "no pairs.",

@@ -152,7 +152,7 @@ class Inquiry:
             blamed.append(kind)
             at_edges = [i for i in at_edges if kind not in trial.kinds[i]]
         blamed += filter(None, dict.fromkeys(trial.edges[i] for i in at_edges))
-        inputs = tuple(Finding(kind.id, kind.explanation, kind.edge) for kind in blamed)
+        inputs = tuple(kind.finding for kind in blamed)
         return tuple(sorted(model.findings + reading.findings + inputs, key=lambda f: f.minor))
 
     def _shown_right_outside(self, kind: Kind, reading: Reading) -> bool:

@@ -6,11 +6,10 @@ from typing import Any
 
 from onequestion.marking import errors, general
 from onequestion.marking.diagnosis import Inquiry
-from onequestion.marking.observations import MALFORMED, UNREADABLE, Call, Raised, read_calls
-from onequestion.marking.probe import repeated
-from onequestion.marking.spec import Case, Spec
-from onequestion.marking.trial import Trial, trial_of
-from onequestion.marking.values import Other, show
+from onequestion.marking.observations import MALFORMED, UNREADABLE, Attempt, Call, Code, Raised
+from onequestion.marking.spec import Case, Ladder, Spec
+from onequestion.marking.trial import Trial, rungs_of, trial_of
+from onequestion.marking.values import Other, close, numbers_in, show
 from onequestion.marking.verdict import Finding, State, Verdict, failure
 
 RANDOM_WORDS = {"random", "choice", "choices", "sample", "shuffle", "randint", "randrange"}
@@ -20,22 +19,21 @@ def judge(spec: Spec, cases: list[Case], seen: Any) -> Verdict:
     try:
         if "instead" in seen:
             return _not_a_function(spec, str(seen["instead"])[:60])
-        words, reads = set(map(str, seen["words"])), bool(seen["reads_arguments"])
-        calls = read_calls(seen["calls"])
-        repaired = read_calls(seen.get("repaired", []))
+        code, attempt = Code.read(seen), Attempt.read(seen)
+        repaired = Attempt.read(seen.get("repaired", {"calls": []}))
         earlier = spec.foundations()
         theirs = [
-            (earlier[id], None if data is None else read_calls(data))
+            (earlier[id], None if data is None else Attempt.read(data))
             for id, data in seen.get("foundations", {}).items()
         ]
     except MALFORMED:
         return UNREADABLE
     trial = trial_of(spec, cases)
-    if theirs and not _passes(trial, calls):
-        faulty = [e for e, own in theirs if not own or not _passes(trial_of(e, e.cases()), own)]
+    if theirs and not trial.passes(attempt):
+        faulty = [e for e, own in theirs if not own or not trial_of(e, e.cases()).passes(own)]
         if faulty:
-            return _pointing_back(_judge_calls(trial, repaired, words, reads), faulty)
-    return _judge_calls(trial, calls, words, reads)
+            return _pointing_back(_judge_attempt(trial, repaired, code), faulty)
+    return _judge_attempt(trial, attempt, code)
 
 
 def _not_a_function(spec: Spec, kind: str) -> Verdict:
@@ -67,28 +65,23 @@ def _pointing_back(verdict: Verdict, faulty: list[Spec]) -> Verdict:
     return replace(verdict, reason=f"{verdict.reason}\n\n{note}")
 
 
-def _tried(trial: Trial) -> list[int]:
-    return [*trial.indices, *repeated(trial.spec, trial.cases)]
+def _judge_attempt(trial: Trial, attempt: Attempt, code: Code) -> Verdict:
+    if not trial.all_right(attempt.calls):
+        return _judge_calls(trial, attempt.calls, code)
+    if fall := trial.fall(attempt):
+        return _fallen(trial.spec, *fall)
+    count = len(trial.cases) + sum(map(len, attempt.climbs))
+    return Verdict(State.RIGHT, f"`{trial.spec.id}` is right on all {count} inputs tried.")
 
 
-def _passes(trial: Trial, calls: list[Call]) -> bool:
-    return (
-        len(calls) == len(_tried(trial))
-        and not any(call.changed or call.borrowed for call in calls)
-        and not _wrong_calls(trial, calls)
-        and not trial.breaks_overall([call.result for call in calls])
-    )
+def _fallen(spec: Spec, ladder: Ladder, rung: int, got: Any) -> Verdict:
+    shown = not ladder.holds or isinstance(got, Raised)  # one random result proves nothing
+    facts = _example(rungs_of(spec, ladder), rung, got) if shown else ""
+    return failure(facts, [Finding(ladder.id, ladder.explanation, minor=True)], complete=True)
 
 
-def _wrong_calls(trial: Trial, calls: list[Call]) -> list[tuple[int, Any]]:
-    results = zip(_tried(trial), (call.result for call in calls))
-    return [(i, result) for i, result in results if not trial.is_right(i, result)]
-
-
-def _judge_calls(trial: Trial, calls: list[Call], words: set[str], reads: bool) -> Verdict:
-    spec, tried = trial.spec, _tried(trial)
-    if _passes(trial, calls):
-        return Verdict(State.RIGHT, f"`{spec.id}` is right on all {len(trial.cases)} inputs tried.")
+def _judge_calls(trial: Trial, calls: list[Call], code: Code) -> Verdict:
+    spec, tried = trial.spec, trial.tried
     if not calls or len(calls) > len(tried):
         return UNREADABLE
     if any(call.borrowed for call in calls):
@@ -103,9 +96,9 @@ def _judge_calls(trial: Trial, calls: list[Call], words: set[str], reads: bool) 
         return failure(
             _example(trial, tried[len(calls) - 1], last), [explained] if explained else []
         )
-    if all(_is_blank(call, reads) for call in calls):
+    if all(_is_blank(call, code.reads_arguments) for call in calls):
         return _not_attempted(spec)
-    return _inconsistency(trial, calls, words) or _wrong(trial, calls, words, reads)
+    return _inconsistency(trial, calls, code.words) or _wrong(trial, calls, code)
 
 
 def _is_blank(call: Call, reads: bool) -> bool:
@@ -115,7 +108,7 @@ def _is_blank(call: Call, reads: bool) -> bool:
 
 
 def _inconsistency(trial: Trial, calls: list[Call], words: set[str]) -> Verdict | None:
-    for i, again in zip(repeated(trial.spec, trial.cases), calls[len(trial.cases) :]):
+    for i, again in zip(trial.repeated, calls[len(trial.cases) :]):
         first = calls[i].result
         if trial.is_right(i, first) and trial.is_right(i, again.result):
             continue
@@ -128,12 +121,12 @@ def _inconsistency(trial: Trial, calls: list[Call], words: set[str]) -> Verdict 
     return None
 
 
-def _wrong(trial: Trial, calls: list[Call], words: set[str], reads: bool) -> Verdict:
-    inquiry = Inquiry(trial, calls[: len(trial.cases)], words)
-    changed = next((i for i, call in zip(_tried(trial), calls) if call.changed), None)
+def _wrong(trial: Trial, calls: list[Call], code: Code) -> Verdict:
+    inquiry = Inquiry(trial, calls[: len(trial.cases)], code.words)
+    changed = next((i for i, call in zip(trial.tried, calls) if call.changed), None)
     also = [] if changed is None else [general.CHANGED]
     if not inquiry.wrong:
-        if when_asked_again := _wrong_calls(trial, calls):
+        if when_asked_again := trial.wrong_calls(calls):
             return failure(_example(trial, *when_asked_again[0]), also)
         if trial.spec.overall and trial.breaks_overall([call.result for call in calls]):
             return failure("", [trial.spec.overall.finding, *also], complete=True)
@@ -143,9 +136,11 @@ def _wrong(trial: Trial, calls: list[Call], words: set[str], reads: bool) -> Ver
     first = inquiry.first_failure()
     got = calls[first].result
     facts = _example(trial, first, got)
-    if not reads and not isinstance(got, Raised):
+    if not code.reads_arguments and not isinstance(got, Raised):
         return failure(facts, [general.IGNORES_ARGUMENTS])
     diagnosis = inquiry.diagnose()
+    if code.hoards and not diagnosis.findings:
+        return failure(facts, [general.STATE, *also])
     findings = [*diagnosis.findings, *also]
     more = []
     named = {finding.id for finding in findings}
@@ -190,6 +185,10 @@ def _outcome(result: Any, digits: int = 3) -> str:
     return f"returned `{textwrap.shorten(show(result, digits), 240, placeholder=' …')}`"
 
 
+def _differ(one: float, other: float, digits: int) -> bool:
+    return show(one, digits).rstrip("0") != show(other, digits).rstrip("0")
+
+
 def _example(trial: Trial, i: int, got: Any) -> str:
     want = trial.wanted[i]
     if trial.same(i, got, want):
@@ -197,8 +196,7 @@ def _example(trial: Trial, i: int, got: Any) -> str:
     if trial.spec.expects:
         expected = trial.spec.expects(*trial.cases[i])
         return f"{_call(trial, i)} {_outcome(got)}; it should return {expected}."
-    digits = next(
-        (n for n in range(3, 9) if show(got, n).rstrip("0") != show(want, n).rstrip("0")), 3
-    )
+    apart = [(a, b) for a, b in zip(numbers_in(got), numbers_in(want)) if not close(a, b)]
+    digits = next((n for n in range(3, 9) if all(_differ(a, b, n) for a, b in apart)), 3)
     should = "should be near" if trial.spec.margin else "should return"
     return f"{_call(trial, i)} {_outcome(got, digits)}; it {should} `{show(want, digits)}`."

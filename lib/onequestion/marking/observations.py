@@ -42,5 +42,28 @@ class Call:
         return cls(result, printed, bool(data.get("changed")), bool(data["borrowed"]))
 
 
-def read_calls(data: Any) -> list[Call]:
-    return [Call.read(call) for call in data]
+@dataclass(frozen=True)
+class Attempt:
+    """One function's calls on the cases, and its results on each ladder as far as it climbed."""
+
+    calls: list[Call]
+    climbs: list[list[Any]]
+
+    @classmethod
+    def read(cls, data: Any) -> "Attempt":
+        climbs = [[Call.read(call).result for call in climb] for climb in data.get("climbs", [])]
+        return cls([Call.read(call) for call in data["calls"]], climbs)
+
+
+@dataclass(frozen=True)
+class Code:
+    """What was seen of the answer itself."""
+
+    words: set[str]
+    reads_arguments: bool
+    hoards: bool  # something outside the function grew while it was tried
+
+    @classmethod
+    def read(cls, data: Any) -> "Code":
+        words = set(map(str, data["words"]))
+        return cls(words, bool(data["reads_arguments"]), bool(data.get("hoards")))

@@ -39,12 +39,20 @@ class Problem(ABC):
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of input. Failing only on an `edge` kind leaves the idea right."""
+    """A kind of input. Failing only on an `edge` or a `minor` kind leaves the idea right.
+
+    Diagnosis learns nothing else from an edge case, so a kind with many cases is better `minor`.
+    """
 
     id: str
     explanation: str
     test: Callable[..., bool]
     edge: bool = False
+    minor: bool = False
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.id, self.explanation, self.edge or self.minor)
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,24 @@ class Law:
     finding: Finding
     holds: Callable[..., bool]
     required: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """Ever larger cases, for an answer that is right on the small ones. Failing costs half.
+
+    The climb ends, with nothing lost, once the answer has run `steps` lines or has become slow.
+    """
+
+    id: str
+    explanation: str
+    rungs: Callable[[], Iterable[Case]]
+    steps: int = 20_000
+    holds: Callable[[list[Any]], bool] | None = None  # judges random results, all together
+
+    @functools.cached_property
+    def cases(self) -> list[Case]:
+        return list(self.rungs())
 
 
 class AnyOf(list[Any]):
@@ -87,6 +113,7 @@ class Spec(Problem):
     reference: Function
     inputs: Callable[[random.Random], Iterable[Case]]
     builds_on: Sequence["Spec"] = ()
+    ladders: Sequence[Ladder] = ()
     kinds: Sequence[Kind] = ()
     laws: Sequence[Law] = ()
     overall: Law | None = None

@@ -1,12 +1,13 @@
 """One exercise on one list of cases: what the reference and each known mistake give there."""
 
 import contextlib
+import functools
 import warnings
 from typing import Any
 
-from onequestion.marking.observations import Raised
-from onequestion.marking.spec import AnyOf, Case, Function, Law, Spec
-from onequestion.marking.values import Other, close, fresh, plain
+from onequestion.marking.observations import MALFORMED, Attempt, Call, Raised
+from onequestion.marking.spec import AnyOf, Case, Function, Kind, Ladder, Law, Spec
+from onequestion.marking.values import Other, close, copied, fresh, plain
 
 
 class Trial:
@@ -15,12 +16,51 @@ class Trial:
     def __init__(self, spec: Spec, cases: list[Case]) -> None:
         self.spec, self.cases = spec, cases
         self.indices = range(len(cases))
+        # Some cases are tried a second time, to catch an answer that remembers earlier calls.
+        self.repeated = self.indices[: 0 if spec.margin else None : max(1, len(cases) // 5)]
+        self.tried = [*self.indices, *self.repeated]
         self.tolerances = [spec.tolerance(case) for case in cases]
-        self.kinds = [[kind for kind in spec.kinds if kind.test(*case)] for case in cases]
-        self.edges = [next((k for k in kinds if k.edge), None) for kinds in self.kinds]
         self._results: dict[tuple[Function, int], list[Any]] = {}
         self._meanings: dict[tuple[int, str], Any] = {}
-        self.wanted = [plain(spec.reference(*fresh(case))) for case in cases]
+
+    @functools.cached_property
+    def wanted(self) -> list[Any]:
+        return [plain(self.spec.reference(*copied(case))) for case in self.cases]
+
+    @functools.cached_property
+    def kinds(self) -> list[list[Kind]]:
+        return [[kind for kind in self.spec.kinds if kind.test(*case)] for case in self.cases]
+
+    @functools.cached_property
+    def edges(self) -> list[Kind | None]:
+        return [next((kind for kind in kinds if kind.edge), None) for kinds in self.kinds]
+
+    def passes(self, attempt: Attempt) -> bool:
+        return self.all_right(attempt.calls) and not self.fall(attempt)
+
+    def all_right(self, calls: list[Call]) -> bool:
+        return (
+            len(calls) == len(self.tried)
+            and not any(call.changed or call.borrowed for call in calls)
+            and not self.wrong_calls(calls)
+            and not self.breaks_overall([call.result for call in calls])
+        )
+
+    def wrong_calls(self, calls: list[Call]) -> list[tuple[int, Any]]:
+        results = zip(self.tried, (call.result for call in calls))
+        return [(i, result) for i, result in results if not self.is_right(i, result)]
+
+    def fall(self, attempt: Attempt) -> tuple[Ladder, int, Any] | None:
+        """The first ladder on which the answer went wrong, with the rung and its result there."""
+        for ladder, results in zip(self.spec.ladders, attempt.climbs):
+            for i, result in enumerate(results[: len(ladder.cases)]):
+                if isinstance(result, Raised) or not (
+                    ladder.holds or rungs_of(self.spec, ladder).is_right(i, result)
+                ):
+                    return ladder, i, result
+            if results and not _holds(ladder, results):
+                return ladder, 0, results[0]
+        return None
 
     def results(self, model: Function, i: int) -> list[Any]:
         """Everything that the model might give on case `i`; usually one thing."""
@@ -75,6 +115,17 @@ class Trial:
             except Exception:  # a result of the wrong shape
                 self._meanings[key] = Other("meaningless")
         return self._meanings[key]
+
+
+def _holds(ladder: Ladder, results: list[Any]) -> bool:
+    with contextlib.suppress(*MALFORMED):
+        return not ladder.holds or ladder.holds(results)
+    return False
+
+
+@functools.cache
+def rungs_of(spec: Spec, ladder: Ladder) -> Trial:
+    return Trial(spec, ladder.cases)
 
 
 _latest: dict[tuple[Spec, int], Trial] = {}

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
@@ -40,6 +41,8 @@ def encode(value: Any) -> Any:
 def _encode(value: Any, seen: Iterator[int], depth: int) -> Any:
     if next(seen) > MAX_ITEMS or depth > MAX_DEPTH:
         raise OverflowError("the result is far larger than any answer to this problem")
+    if type(value) in (int, float) and abs(value) < 2**53:
+        return value
     is_array = hasattr(value, "__array__") and not isinstance(value, type)
     if is_array:
         value = np.asarray(value).tolist()
@@ -91,12 +94,19 @@ def plain(value: Any) -> Any:
 
 
 def fresh(value: Any) -> Any:
-    """A deep copy in which equal texts are separate objects, as they are when read from a file."""
+    """A deep copy in which equal values are separate objects, as they are when read from a file."""
+    if type(value) is int:
+        return value + 0
     if isinstance(value, str):
         return (value + ".")[:-1]
     if isinstance(value, dict):
         return {key: fresh(member) for key, member in value.items()}
     return type(value)(map(fresh, value)) if isinstance(value, list | tuple) else value
+
+
+def copied(value: Any) -> Any:
+    """A deep copy that is quick enough for large cases."""
+    return pickle.loads(pickle.dumps(value))
 
 
 def is_number(value: Any) -> bool:
@@ -157,9 +167,23 @@ def show(value: Any, digits: int = 3) -> str:
         return '"' + repr(value)[1:-1].replace("`", "'") + '"'
     if isinstance(value, dict):
         return "{" + ", ".join(f"{show(k)}: {show(v, digits)}" for k, v in value.items()) + "}"
+    if isinstance(value, list) and len(value) > 15 and (short := _abridged(value, digits)):
+        return short
     if isinstance(value, list | tuple):
         ends = "{}" if isinstance(value, Unordered) else "()" if isinstance(value, tuple) else "[]"
         shown = [show(member, digits) for member in value[:40]]
         shown += [f"… {len(value):,} in all"] * (len(value) > 40)
         return ends[0] + ", ".join(shown) + ends[1]
     return repr(value)
+
+
+def _abridged(values: list[Any], digits: int) -> str:
+    """A long list as an expression that a student can paste, if it has a short one."""
+    if not all(isinstance(value, int | float | str) for value in values):
+        return ""
+    if repr(values) == repr(list(range(len(values)))):
+        return f"list(range({len(values)}))"
+    runs = [(show(value, digits), len(list(run))) for value, run in itertools.groupby(values)]
+    if len(runs) > 6:
+        return ""
+    return " + ".join(f"[{shown}]" + f" * {times}" * (times > 1) for shown, times in runs)

@@ -28,13 +28,14 @@ ORDINARY = [(9, 20, 100), (2.2, 2.4, 2.6), (2.6, 2.7, 2.8), (4000, 2e9, 5e9)]
 AROUND_A_THRESHOLD = ZERO + NEGATIVE + CLOSE + ORDINARY
 
 
-def false_label(labels_of: Callable[..., Labels]) -> Kind:
+def false_label(labels_of: Callable[..., Labels], *, edge: bool = True) -> Kind:
     return Kind(
         "false_label",
         'Your function mishandles a label of 0, `False` or `""`, which `if`, `and` and `or` take '
         'for "nothing". It is a label like any other, so do not test whether it is true.',
         lambda *case: not all(labels_of(*case)),
-        edge=True,
+        edge=edge,
+        minor=True,
     )
 
 

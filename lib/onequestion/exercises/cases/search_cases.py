@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from onequestion.exercises import shared
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.shared import Labels
 from onequestion.exercises.slips.column_slips import Columns
 from onequestion.exercises.slips.gap_slips import Values
-from onequestion.marking.spec import Kind
+from onequestion.marking.spec import Kind, Ladder
 
 
 def _spelt(letters: str) -> Labels:
@@ -125,6 +126,26 @@ def tables(rng: random.Random) -> Iterator[tuple[Columns, Labels]]:
     for alphabet in shared.ALPHABETS[:2]:
         names = rng.sample(["age", "debt", "income", "rent"], 2)
         yield {name: _column(rng, 5) for name in names}, shared.draw_labels(rng, alphabet, 5)
+
+
+def _wide_table() -> tuple[Columns, Labels]:
+    columns: Columns = {f"x{n}": [1, 2, 2] for n in range(33)}
+    return columns | {"x31": [1, 1, 2]}, _spelt("nny")
+
+
+def _long_table(n: int) -> tuple[Columns, Labels]:
+    values, labels = large.long_column(n)
+    return {"age": list(values)}, labels
+
+
+TABLE_LADDERS = [
+    Ladder(
+        "many_columns",
+        "Your function goes wrong only on a table with dozens of columns. Every one must be tried.",
+        lambda: [_wide_table()],
+    ),
+    large.thinned(lambda: map(_long_table, [66])),
+]
 
 
 def _kind(id: str, when: str, test: Callable[[Values], bool]) -> Kind:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from onequestion import plain
 from onequestion.exercises import shared
 from onequestion.exercises.cases import awkward_inputs as awkward
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.cases.tree_shapes import PLAIN_LABELS
 from onequestion.exercises.shared import Labels
 from onequestion.exercises.slips.loop_slips import (
@@ -53,6 +54,7 @@ accuracy = Exercise(
     1,
     reference=plain.accuracy,
     inputs=guesses,
+    ladders=[large.long_lists(lambda: ((group, sorted(group)) for group in large.long_groups()))],
     kinds=[
         Kind(
             "none_right",
@@ -61,7 +63,6 @@ accuracy = Exercise(
             edge=True,
         ),
         awkward.false_label(operator.add),
-        awkward.alike_labels(operator.add),
         Kind(
             "alike_numbers",
             "Your function goes wrong only when two labels are numbers that are close, or differ "
@@ -74,7 +75,11 @@ accuracy = Exercise(
             "there are.",
             lambda predictions, labels: len(labels) > 100,
         ),
-        *(kind for kind in shared.label_kinds(operator.add) if kind.id != "equal_counts"),
+        *(
+            kind
+            for kind in shared.label_kinds(operator.add)
+            if kind.id not in ("equal_counts", "false_label")
+        ),
     ],
     laws=[shared.never_negative, shared.at_most_one],
     working=lambda predictions, labels: (

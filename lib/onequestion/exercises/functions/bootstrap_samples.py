@@ -8,7 +8,7 @@ from typing import Any
 
 from onequestion import plain
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import AnyOf, Case, Kind, Step, law
+from onequestion.marking.spec import AnyOf, Case, Kind, Ladder, Step, law
 from onequestion.marking.values import MAX_ITEMS, Unordered, is_sequence
 from onequestion.plain import Samples
 
@@ -75,6 +75,8 @@ def _flaw(samples: Samples, drawn: list[int]) -> str:
     spreads = {len(set(sample)) for sample in samples}
     if len(counts) == len(samples[0]) == 3 and len(samples) > 300 and spreads != {1, 2, 3}:
         return "always a repeat" if spreads == {1, 2} else "some samples never drawn"
+    if len(samples) > 300 and any(place[3:] == place[:-3] for place in zip(*samples)):
+        return "a place not drawn"
     if len(counts) >= 12 and len(set(counts.values())) == 1:  # by luck, less than once in 10^12
         return "dealt out evenly"
     expected = sum(len(counts) * (1 - (1 - 1 / len(counts)) ** len(sample)) for sample in samples)
@@ -97,12 +99,28 @@ def within_the_table(samples: Samples, n: int, count: int) -> bool:
     return all(0 <= position < n for sample in samples for position in sample)
 
 
+def reaches_all_over(results: list[Samples]) -> bool:
+    """Each tenth of the table is reached. By luck one is not, less than once in 10^12."""
+    return all(
+        len(sample) == n and {10 * position // n for position in sample} == set(range(10))
+        for (sample,), (n, _) in zip(results, LONG_TABLE.cases)
+    )
+
+
+LONG_TABLE = Ladder(
+    "long_table",
+    "Your function is right for small tables. For one of hundreds of rows, a sample has the wrong "
+    "length, or whole stretches of positions are never drawn. Draw from all of `range(n)`.",
+    lambda: [(300, 1), (600, 1), (1200, 1)],
+    holds=reaches_all_over,
+)
 bootstrap_samples = Exercise(
     "bootstrap_samples",
     "Draw the samples",
     2,
     reference=plain.bootstrap_samples,
     inputs=lambda rng: SIZES,
+    ladders=[LONG_TABLE],
     meaning=traits,
     overall=seeded_inside,
     laws=[within_the_table],
@@ -309,11 +327,12 @@ bootstrap_samples.rare_slip(
     "Each sample is drawn from the one before, so a row that is left out once never comes back. "
     "Draw every sample from the whole table."
 )
-def drawn_from_the_last(n: int, count: int) -> Samples:
+def drawn_from_the_last(n: int, count: int) -> AnyOf:
     rng, samples = random.Random(0), [list(range(n))]
     for _ in range(count):
         samples.append(rng.choices(samples[-1], k=n))
-    return samples[1:]
+    # From a few rows, the very first sample may be one position throughout.
+    return AnyOf([samples[1:], *([[[0] * n] * count] if n < 5 else [])])
 
 
 @bootstrap_samples.mistake(
@@ -323,6 +342,14 @@ def drawn_from_the_last(n: int, count: int) -> Samples:
 def dealt_from_a_pack(n: int, count: int) -> Samples:
     pack = random.Random(0).sample(list(range(n)) * count, n * count)
     return [pack[start::count] for start in range(count)]
+
+
+@bootstrap_samples.mistake(
+    "One place in the samples is not left to chance: it is always the same, or goes round in "
+    "turn. Make a random draw for every place."
+)
+def place_not_drawn(n: int, count: int) -> Samples:
+    return [[turn % n, *sample[1:]] for turn, sample in enumerate(drawing(n, count))]
 
 
 @bootstrap_samples.version_of("sets_for_samples")

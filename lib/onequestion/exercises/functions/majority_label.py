@@ -6,6 +6,7 @@ from typing import Any
 
 from onequestion import plain
 from onequestion.exercises import shared
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.cases.tree_shapes import RIGHT, commonest
 from onequestion.exercises.slips.loop_slips import declare_skips
 from onequestion.exercises.slips.majority_slips import (
@@ -43,8 +44,16 @@ majority_label = Exercise(
     1,
     reference=plain.majority_label,
     inputs=leaves,
+    ladders=[large.MANY_CLASSES, large.LONG_GROUP],
     meaning=lambda label, labels: RIGHT if label in commonest(labels) else [label],
-    kinds=[*majority_kinds(list), *shared.GROUP_KINDS[1:]],
+    kinds=[
+        *majority_kinds(list),
+        *(
+            kind
+            for kind in shared.GROUP_KINDS[1:]
+            if kind.id not in ("false_label", "alike_labels")
+        ),
+    ],
     laws=[one_of_the_labels],
     hints=[
         "`labels.count(label)` says how often one label occurs.",

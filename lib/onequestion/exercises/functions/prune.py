@@ -244,6 +244,14 @@ slip(
     "`cost`, with the price that you were given, and return the leaf when that is cheaper.",
     {"prices": lambda price: (0, 0)},
 )
+prune.rare_slip(
+    "costs_rounded",
+    "The two costs are cut to whole numbers before they are compared. A price can have decimals, "
+    "so compare the costs as they are.",
+    cost=lambda *args: int(plain.cost(*args)),
+    clue="int floor",
+    minor=True,
+)
 slip(
     "price_changed",
     "The price changes from one call to the next, as a depth would. It is the same everywhere.",

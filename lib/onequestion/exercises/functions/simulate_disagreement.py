@@ -1,28 +1,28 @@
 """Lesson 2's randomised exercise. Its mistakes return what they would give on average."""
 
 import math
+import operator
 import random
 import statistics
 from collections.abc import Iterator
-from typing import Any
 
 from onequestion import impurity
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.shared import Labels
 from onequestion.marking.problems import Exercise
-from onequestion.marking.spec import AnyOf, Case, Step, law
+from onequestion.marking.spec import AnyOf, Ladder, Step, law
 
 BAD_LUCK = 1e-10  # the most that one case may fail a right answer
 
 
 def experiments(rng: random.Random) -> Iterator[tuple[Labels, int]]:
     # These groups keep the known mistakes far outside the margin.
-    yield from [(["apple", "plum"], 700), (["plum", "plum"], 50), (["pear"] * 3, 5)]
+    yield from [(["apple", "plum"], 700), (["plum", "plum"], 50), (["pear"] * 3, 20)]
     yield from [(["apple", "plum", "plum"], trials) for trials in (2, 4)]
     yield [0, 1, 2], 400
-    yield ["fig"] * 9 + ["plum"], 700
     yield from [(["fig", "plum", "plum", "plum"], 1600), (["plum", "plum", "plum", "fig"], 1600)]
     yield [1000] * 9 + rng.sample(range(300, 900), 9), 700
-    yield from ((list(range(size)), 1) for size in range(10, 21))
+    yield list(range(10)), 1
 
 
 def margin(labels: Labels, trials: int) -> float:
@@ -32,6 +32,8 @@ def margin(labels: Labels, trials: int) -> float:
 
 def as_share(result: float, labels: Labels, trials: int) -> tuple[bool, float]:
     """A result above 1 is put on the scale of the margin, so that its mistake can be told."""
+    if len(set(labels)) == 1 and 0 < result < 1:  # a pure group has no margin for such luck
+        return False, 0.5
     if trials < 5:  # too few trials to tell one mistake from another
         return False, min(result, 1)
     return (True, result / trials) if result > 1 else (False, result)
@@ -46,25 +48,44 @@ def not_a_share_of_trials(result: float, labels: Labels, trials: int) -> bool:
     return abs(result * trials - round(result * trials)) < 1e-4 and 0 <= result <= 1
 
 
-@law(
+# An answer that sets a seed makes much the same draws each time, so only a long list will do.
+SIZES = large.doubling(11, 10)
+ONE_TRIAL = Ladder(
+    "one_trial_short",
     "With `trials` at 1 your function returned 0 every time, on lists whose labels all differ, so "
-    "it plays one trial too few. `range(trials)` has exactly `trials` steps."
+    "it plays one trial too few. `range(trials)` has exactly `trials` steps.",
+    lambda: ((list(range(size)), 1) for size in SIZES),
+    holds=lambda shares: any(shares) or 1 / math.prod(SIZES[: len(shares)]) > BAD_LUCK,
 )
-def one_trial_short(results: list[Any], cases: list[Case]) -> bool:
-    # Eleven agreements in a row, each with a chance of 1/10 or less, is rarer than BAD_LUCK.
-    return any(result for result, (_, trials) in zip(results, cases) if trials == 1)
+ONE_RARE, FEW = [0] * 19 + [1], 15
 
 
+def odd_often_enough(shares: list[float]) -> bool:
+    """A rare piece that serves two trials disagrees twice, so the counts are nearly all even."""
+    if sum(map(operator.ne, shares, shares[1:])) < len(shares) / 2:
+        return True  # an answer that sets a seed repeats itself, and these are not separate runs
+    odd, runs = sum(round(share * FEW) % 2 for share in shares), len(shares)
+    p = (1 - (1 - 2 * impurity.gini(ONE_RARE)) ** FEW) / 2
+    return sum(math.comb(runs, k) * p**k * (1 - p) ** (runs - k) for k in range(odd + 1)) > BAD_LUCK
+
+
+FRESH_DRAWS = Ladder(
+    "draw_used_twice",
+    "Your results are right on average, but over many short runs the trials are not independent, "
+    "as when one trial's second draw is the next one's first. Each trial needs two fresh draws.",
+    lambda: [(ONE_RARE, FEW)] * 120,
+    holds=odd_often_enough,
+)
 simulate_disagreement = Exercise(
     "simulate_disagreement",
     "Run the experiment",
     2,
     reference=lambda labels, trials: impurity.gini(labels),
     inputs=experiments,
+    ladders=[ONE_TRIAL, FRESH_DRAWS],
     margin=margin,
     meaning=as_share,
     laws=[not_a_share_of_trials],
-    overall=one_trial_short,
     hints=[
         "`random.choice(labels)` draws one label and leaves the list as it was.",
         "Inside a loop that runs `trials` times, draw twice, and count when the two differ.",

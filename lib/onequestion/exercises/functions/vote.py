@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion import plain
+from onequestion.exercises.cases import large_inputs as large
 from onequestion.exercises.cases.tree_shapes import (
     RIGHT,
     ask,
@@ -59,6 +60,9 @@ vote = Exercise(
     1,
     reference=plain.vote,
     inputs=elections,
+    ladders=[
+        large.long_lists(lambda: [([leaf(label) for label in next(large.long_groups())], [1])])
+    ],
     builds_on=[majority_label, predict],
     meaning=lambda label, *case: RIGHT if label in commonest(ballots(*case)) else [label],
     kinds=[

@@ -128,6 +128,12 @@ def _declare_choice_slips(exercise: Spec) -> None:
         "harm: skip a column only when all its values are equal.",
         usable=lambda values: len(set(values)) > 2,
     )
+    rare(
+        "zero_threshold_skipped",
+        "A best threshold of 0 is passed over, because `if` takes 0 for 'nothing'. It is a number "
+        "like any other.",
+        choose=lambda scored: highest([tried for tried in scored if tried[1]]),
+    )
     for usable in (
         lambda v: len(set(v)) == len(v),
         lambda v: v[0] != v[-1],

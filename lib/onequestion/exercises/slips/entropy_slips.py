@@ -65,6 +65,19 @@ def _declare_logarithm_slips(exercise: Spec) -> None:
     for log in (lambda p: 2 * math.log(p), lambda p: math.log(2) * p, lambda p: math.log(2 * p)):
         exercise.also("log_times_two", log=log)
     rare(
+        "brackets_missing",
+        "`1 / count / n` divides by both. One over the share is `1 / (count / n)`.",
+        finish=lambda bits, counts: bits - 2 * math.log2(sum(counts)),
+    )
+    rare(
+        "constant_in_log",
+        "A small constant is added inside the logarithm, and it shifts every result. A class that "
+        "occurs has a share above 0, so none is needed.",
+        log=lambda p: math.log2(p + 1e-3),
+        minor=True,
+    )
+    exercise.also("constant_in_log", log=lambda p: math.log2(p + 1e-2))
+    rare(
         "rescaled_to_one",
         "The result is scaled so that an even mix gives 1, as happens when the number of classes "
         "is the logarithm's base. The base is always 2, so three classes can exceed 1 bit.",

@@ -165,6 +165,13 @@ def _declare_row_slips(exercise: Spec) -> None:
 
 def _declare_tally_slips(exercise: Spec) -> None:
     slip, rare = exercise.slip, exercise.rare_slip
+    rare(
+        "zip_used_up",
+        "Only the first count is right, and the rest are 0. A `zip` can be gone through just once: "
+        "make a list of it, or call `zip` afresh for each gap.",
+        clue="zip",
+        read=lambda hits, i, values: sum(hits[: i + 1]) * (values[i] == values[0]),
+    )
     slip(
         "yes_side_counted",
         "The rows above each gap are counted. The problem asks for the no side, below the gap.",

@@ -1,0 +1,103 @@
+"""What an answer's compiled code shows without being run, and the functions that it calls."""
+
+import contextlib
+import dis
+import inspect
+from collections import Counter
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from onequestion import guard
+from onequestion.marking.spec import Function, Spec
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _cells(function: FunctionType) -> dict[str, Any]:
+    return dict(zip(function.__code__.co_freevars, function.__closure__ or ()))
+
+
+def _mentioned(function: FunctionType) -> list[Any]:
+    names = {name for code in _codes(function.__code__) for name in code.co_names}
+    mentioned = [function.__globals__.get(name) for name in sorted(names)]
+    with contextlib.suppress(ValueError):  # a cell that has not been filled yet
+        mentioned += [cell.cell_contents for cell in _cells(function).values()]
+    return mentioned
+
+
+def own_functions(answer: Function) -> list[FunctionType]:
+    """The answer, and the functions from the same notebook that it mentions."""
+    first = inspect.unwrap(answer)
+    found = [first] if isinstance(first, FunctionType) else []
+    for function in found:
+        for other in _mentioned(function):
+            is_own = isinstance(other, FunctionType) and other.__globals__ is first.__globals__
+            if is_own and other not in found:
+                found.append(other)
+    return found
+
+
+def words(functions: list[FunctionType]) -> set[str]:
+    """The names and operators in the code, which tell apart mistakes that behave alike."""
+    return {word for function in functions for word in _words(function.__code__)}
+
+
+def held(functions: list[FunctionType]) -> int:
+    """How many items the functions can reach in default arguments and global variables."""
+    reached = [value for f in functions for value in [*(f.__defaults__ or ()), *_mentioned(f)]]
+    return sum(len(value) for value in reached if type(value) in (list, dict, set, Counter))
+
+
+def _words(code: CodeType) -> Iterator[str]:
+    for inner in _codes(code):
+        yield from (name[:40] for name in inner.co_names + inner.co_freevars)
+        for step in dis.get_instructions(inner):
+            if step.opname == "BINARY_OP":
+                yield step.argrepr.removesuffix("=")
+            elif step.opname == "COMPARE_OP":
+                yield step.argval
+            elif step.opname == "IS_OP":
+                yield "is"
+
+
+def reads_arguments(answer: Function) -> bool:
+    if not isinstance(answer, FunctionType) or answer.__code__.co_flags & inspect.CO_VARARGS:
+        return True
+    code = answer.__code__
+    parameters = set(code.co_varnames[: code.co_argcount])
+    return any(
+        parameters.intersection(step.argval if isinstance(step.argval, tuple) else [step.argval])
+        for step in dis.get_instructions(code)
+        if "LOAD_FAST" in step.opname or step.opname == "MAKE_CELL"
+    )
+
+
+@contextlib.contextmanager
+def standing_in(functions: list[FunctionType], used: dict[str, Spec]) -> Iterator[dict[str, Any]]:
+    """Swap the reference in for the student's earlier answers, and yield those it replaced."""
+    theirs: dict[str, Any] = {}
+    with contextlib.ExitStack() as undo:
+        for id, earlier in used.items():
+            right = guard.unwatched(earlier.reference)
+            namespace = functions[0].__globals__
+            cell = next((_cells(f)[id] for f in functions if id in _cells(f)), None)
+            own = cell.cell_contents if cell else namespace.get(id)
+            if own is earlier.reference:
+                continue
+            theirs[id] = own
+            if cell:
+                undo.callback(setattr, cell, "cell_contents", own)
+                cell.cell_contents = right
+                continue
+            if id in namespace:
+                undo.callback(namespace.__setitem__, id, own)
+            else:
+                undo.callback(namespace.pop, id, None)
+            namespace[id] = right
+        yield theirs
