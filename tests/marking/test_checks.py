@@ -138,6 +138,15 @@ def test_misusing_a_right_earlier_answer_is_not_blamed_on_it():
     assert not mark("gini", define("gini", code)).passed
 
 
+def test_a_small_result_taken_for_zero_is_not_called_rounding():
+    code = (
+        "def gini_gain(left, right):\n"
+        "    gain = gini(left + right) - split_impurity(left, right)\n"
+        "    return gain if gain > 0.005 else 0"
+    )
+    assert mark("gini_gain", define("gini_gain", code)).mistakes[0] == "cut_off"
+
+
 def test_state_is_named_even_when_repeated_calls_agree():
     code = (
         "def vote(forest, row, votes=[]):\n"

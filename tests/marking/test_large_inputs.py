@@ -129,7 +129,7 @@ def test_a_right_answer_passes_however_slow_or_deep(id, code):
 
 @pytest.mark.parametrize(
     ("exercise", "ladder"),
-    [(e, ladder) for e in problems(Exercise) for ladder in e.ladders if not ladder.holds],
+    [(e, ladder) for e in problems(Exercise) for ladder in e.ladders if not ladder.settle],
     ids=lambda each: each.id,
 )
 def test_a_quick_answer_reaches_the_top_of_each_ladder(exercise, ladder, no_clock):

@@ -200,6 +200,12 @@ SIDE_KINDS = [
         "Each side has its own classes and its own counts.",
         lambda left, right: set(left) != set(right),
     ),
+    Kind(
+        "class_only_on_right",
+        "Your function goes wrong only when the right side has a class that the left lacks. Take "
+        "the classes from both sides, or from each side for itself.",
+        lambda left, right: bool(set(right) - set(left)),
+    ),
     *(k for k in shared.label_kinds(lambda left, right: left + right) if k.id != "equal_counts"),
 ]
 RARE_GINI_SLIPS = [

@@ -109,6 +109,12 @@ IMPRECISE = Finding(
     "a small constant is added to avoid a zero.",
     minor=True,
 )
+CUT_OFF = Finding(
+    "cut_off",
+    "Your function returns 0 in place of a small result. Small is not the same as none, and "
+    "rounding error is far smaller than this: return the value as it is.",
+    minor=True,
+)
 COMPLEMENT = Finding(
     "complement", "The result measures the opposite event: a `1 -` is missing, or is one too many."
 )
@@ -194,6 +200,12 @@ def rereadings(reading: Reading, wanted: list[Any], ordinary: list[int]) -> Iter
     if not all(is_number(wanted[i]) for i in ordinary):
         yield reading.undo(REVERSED, lambda r: r[::-1])
         return
+    restored = [
+        want if got == 0 and is_number(want) and abs(want) < 0.02 else got
+        for got, want in zip(reading.results, wanted)
+    ]
+    if not reading.slack and any(restored[i] != reading.results[i] for i in ordinary):
+        yield Reading(restored, (*reading.findings, CUT_OFF))
     yield reading.undo(COMPLEMENT, lambda r: 1 - r)
     yield reading.undo(NEGATED, lambda r: -r)
     for finding, factor in ((PERCENT, 100), (DOUBLED, 2), (HALVED, 0.5)):

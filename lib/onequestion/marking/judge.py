@@ -75,7 +75,7 @@ def _judge_attempt(trial: Trial, attempt: Attempt, code: Code) -> Verdict:
 
 
 def _fallen(spec: Spec, ladder: Ladder, rung: int, got: Any) -> Verdict:
-    shown = not ladder.holds or isinstance(got, Raised)  # one random result proves nothing
+    shown = not ladder.settle or isinstance(got, Raised)  # one random result proves nothing
     facts = _example(rungs_of(spec, ladder), rung, got) if shown else ""
     return failure(facts, [Finding(ladder.id, ladder.explanation, minor=True)], complete=True)
 

@@ -14,7 +14,7 @@ from onequestion.marking import reading
 from onequestion.marking.observations import Attempt
 from onequestion.marking.spec import Case, Function, Ladder, Spec
 from onequestion.marking.trial import Trial, trial_of
-from onequestion.marking.values import MAX_TEXT, copied, encode, fresh
+from onequestion.marking.values import MAX_TEXT, copied, decode, encode, fresh
 
 LIBRARIES = ("onequestion", "sklearn", "scipy")
 WHOLE_ANSWERS = ("onequestion.exercises", "sklearn.tree", "sklearn.ensemble")
@@ -89,7 +89,7 @@ def _observe_one(spec: Spec, answer: Function, case: Case) -> dict[str, Any]:
 
 
 def _climb(ladder: Ladder, answer: Function) -> Iterator[dict[str, Any]]:
-    steps = ladder.steps
+    steps, results = ladder.steps, []
     for case in ladder.cases:
         args, start = copied(case), thread_time()
         outcome = guard.call(lambda args: encode(answer(*args)), args, steps=steps)
@@ -100,7 +100,8 @@ def _climb(ladder: Ladder, answer: Function) -> Iterator[dict[str, Any]]:
             return
         yield seen | {"borrowed": False}
         steps -= outcome.steps
-        if slow or "error" in seen:
+        results.append(decode(outcome.value))
+        if slow or error is not None or ladder.settled(results) is not None:
             return
 
 

@@ -8,6 +8,7 @@ from dataclasses import astuple, dataclass, field
 from typing import Any, TypeVar
 
 from onequestion import guard
+from onequestion.marking.observations import MALFORMED
 from onequestion.marking.values import TOLERANCE
 from onequestion.marking.verdict import Finding, Verdict
 
@@ -75,11 +76,18 @@ class Ladder:
     explanation: str
     rungs: Callable[[], Iterable[Case]]
     steps: int = 20_000
-    holds: Callable[[list[Any]], bool] | None = None  # judges random results, all together
+    # For random results: whether those so far show it right or wrong, or None to go on.
+    settle: Callable[[list[Any]], bool | None] | None = None
 
     @functools.cached_property
     def cases(self) -> list[Case]:
         return list(self.rungs())
+
+    def settled(self, results: list[Any]) -> bool | None:
+        try:
+            return self.settle(results) if self.settle else None
+        except MALFORMED:  # results of the wrong shape
+            return False
 
 
 class AnyOf(list[Any]):

@@ -5,7 +5,7 @@ import functools
 import warnings
 from typing import Any
 
-from onequestion.marking.observations import MALFORMED, Attempt, Call, Raised
+from onequestion.marking.observations import Attempt, Call, Raised
 from onequestion.marking.spec import AnyOf, Case, Function, Kind, Ladder, Law, Spec
 from onequestion.marking.values import Other, close, copied, fresh, plain
 
@@ -55,10 +55,10 @@ class Trial:
         for ladder, results in zip(self.spec.ladders, attempt.climbs):
             for i, result in enumerate(results[: len(ladder.cases)]):
                 if isinstance(result, Raised) or not (
-                    ladder.holds or rungs_of(self.spec, ladder).is_right(i, result)
+                    ladder.settle or rungs_of(self.spec, ladder).is_right(i, result)
                 ):
                     return ladder, i, result
-            if results and not _holds(ladder, results):
+            if results and ladder.settled(results) is False:
                 return ladder, 0, results[0]
         return None
 
@@ -115,12 +115,6 @@ class Trial:
             except Exception:  # a result of the wrong shape
                 self._meanings[key] = Other("meaningless")
         return self._meanings[key]
-
-
-def _holds(ladder: Ladder, results: list[Any]) -> bool:
-    with contextlib.suppress(*MALFORMED):
-        return not ladder.holds or ladder.holds(results)
-    return False
 
 
 @functools.cache

@@ -99,12 +99,12 @@ def within_the_table(samples: Samples, n: int, count: int) -> bool:
     return all(0 <= position < n for sample in samples for position in sample)
 
 
-def reaches_all_over(results: list[Samples]) -> bool:
+def reaches_all_over(results: list[Samples]) -> bool | None:
     """Each tenth of the table is reached. By luck one is not, less than once in 10^12."""
-    return all(
-        len(sample) == n and {10 * position // n for position in sample} == set(range(10))
-        for (sample,), (n, _) in zip(results, LONG_TABLE.cases)
-    )
+    for (sample,), (n, _) in zip(results, LONG_TABLE.cases):
+        if len(sample) != n or {10 * position // n for position in sample} != set(range(10)):
+            return False
+    return None
 
 
 LONG_TABLE = Ladder(
@@ -112,7 +112,7 @@ LONG_TABLE = Ladder(
     "Your function is right for small tables. For one of hundreds of rows, a sample has the wrong "
     "length, or whole stretches of positions are never drawn. Draw from all of `range(n)`.",
     lambda: [(300, 1), (600, 1), (1200, 1)],
-    holds=reaches_all_over,
+    settle=reaches_all_over,
 )
 bootstrap_samples = Exercise(
     "bootstrap_samples",

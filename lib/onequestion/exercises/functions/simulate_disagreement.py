@@ -50,31 +50,43 @@ def not_a_share_of_trials(result: float, labels: Labels, trials: int) -> bool:
 
 # An answer that sets a seed makes much the same draws each time, so only a long list will do.
 SIZES = large.doubling(11, 10)
+
+
+def ever_disagrees(shares: list[float]) -> bool | None:
+    if any(shares):
+        return True
+    return False if len(shares) == len(SIZES) else None
+
+
 ONE_TRIAL = Ladder(
     "one_trial_short",
     "With `trials` at 1 your function returned 0 every time, on lists whose labels all differ, so "
     "it plays one trial too few. `range(trials)` has exactly `trials` steps.",
     lambda: ((list(range(size)), 1) for size in SIZES),
-    holds=lambda shares: any(shares) or 1 / math.prod(SIZES[: len(shares)]) > BAD_LUCK,
+    settle=ever_disagrees,
 )
 ONE_RARE, FEW = [0] * 19 + [1], 15
 
 
-def odd_often_enough(shares: list[float]) -> bool:
-    """A rare piece that serves two trials disagrees twice, so the counts are nearly all even."""
-    if sum(map(operator.ne, shares, shares[1:])) < len(shares) / 2:
-        return True  # an answer that sets a seed repeats itself, and these are not separate runs
-    odd, runs = sum(round(share * FEW) % 2 for share in shares), len(shares)
-    p = (1 - (1 - 2 * impurity.gini(ONE_RARE)) ** FEW) / 2
-    return sum(math.comb(runs, k) * p**k * (1 - p) ** (runs - k) for k in range(odd + 1)) > BAD_LUCK
+def odd_often_enough(shares: list[float]) -> bool | None:
+    """Wald's sequential test. A rare piece that serves two trials makes an even count."""
+    odd = sum(round(share * FEW) % 2 for share in shares)
+    reused = impurity.gini(ONE_RARE)  # the chance of an odd count, if each draw is used twice
+    fresh = (1 - (1 - 2 * reused) ** FEW) / 2
+    odds = (reused / fresh) ** odd * ((1 - reused) / (1 - fresh)) ** (len(shares) - odd)
+    # An answer that sets a seed repeats itself, and its results are not separate evidence.
+    changes = sum(map(operator.ne, shares, shares[1:]))
+    if odds > 1 / BAD_LUCK and changes > len(shares) / 2:
+        return False
+    return True if odds < 1e-6 or (not changes and len(shares) > 20) else None
 
 
 FRESH_DRAWS = Ladder(
     "draw_used_twice",
     "Your results are right on average, but over many short runs the trials are not independent, "
     "as when one trial's second draw is the next one's first. Each trial needs two fresh draws.",
-    lambda: [(ONE_RARE, FEW)] * 120,
-    holds=odd_often_enough,
+    lambda: [(ONE_RARE, FEW)] * 300,
+    settle=odd_often_enough,
 )
 simulate_disagreement = Exercise(
     "simulate_disagreement",
