@@ -4,6 +4,7 @@ The answers are the synthetic right and wrong ones under tests/marking/answers.
 """
 
 import contextlib
+import gc
 import statistics
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from onequestion.exercises import lessons
 
 
 def milliseconds(id: str, answer: object) -> tuple[float, bool]:
+    gc.collect()  # of what earlier answers left behind
     start = time.perf_counter()
     verdict = check(id, answer)
     verdict._repr_html_()

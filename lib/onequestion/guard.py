@@ -18,8 +18,9 @@ STEPS = 1_000_000  # lines of student code a call; counted, so a slow machine ch
 # seconds that a new line finds gone, so one long pause, such as a first import, counts as one.
 SECONDS = 6
 KEPT_OUTPUT = 200
-# Called thousands of times in one check, and of no interest to it.
-_BUSY = frozenset(["random", "collections", "fractions", "abc"])
+NOTED = ("onequestion", "sklearn", "scipy")  # the libraries that could give an answer away
+# Other libraries' modules join as they are met, since one check may call them thousands of times.
+_ignored: set[str] = set()
 # `while True: pass` compiles to this, which never reaches a new line.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
@@ -33,7 +34,7 @@ class Outcome:
     value: Any = None
     error: BaseException | None = None
     printed: str = ""  # the end of what it printed
-    called: set[tuple[str, str]] = field(default_factory=set)  # library (module, function) pairs
+    called: set[tuple[str, str]] = field(default_factory=set)  # (module, function), of NOTED
     steps: int = 0
 
 
@@ -64,20 +65,26 @@ class _Watch:
         self.next_second = monotonic() + 1
         # A look at the clock costs more than a line does, so quick lines go by in strides.
         self.next_look, self.stride = 0, 16
+        self.tracer = self.on_line  # bound once, not on every line
         self.active, self.stopped, self.importing = True, False, False
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
         module = frame.f_globals.get("__name__", "")
-        if self.importing or module in _BUSY:
+        if module in _ignored or self.importing:
             return None
         code = frame.f_code
         if not _is_library(module, code.co_filename):
             frame.f_trace_opcodes = _JUMP_TO_ITSELF in code.co_code
             return self.on_line
-        if not code.co_flags & CO_GENERATOR:  # garbage collection wakes old ones, to close them
-            self.called.add((module, code.co_name))
-        self.importing = code.co_name == "_find_and_load"
-        return self.on_import if self.importing else None
+        if module.startswith(NOTED):
+            if not code.co_flags & CO_GENERATOR:  # garbage collection wakes old ones, to close them
+                self.called.add((module, code.co_name))
+        elif code.co_name == "_find_and_load":
+            self.importing = True
+            return self.on_import
+        elif module not in ("", "__main__") and "importlib" not in module:
+            _ignored.add(module)
+        return None
 
     def on_import(self, frame: FrameType, event: str, arg: object) -> Any:
         """What a module runs as it is imported is not the student's doing."""
@@ -88,7 +95,7 @@ class _Watch:
     def on_line(self, frame: FrameType, event: str, arg: object) -> Any:
         self.steps += 1
         if self.steps < self.next_look:
-            return self.on_line
+            return self.tracer
         if monotonic() > self.next_second:
             self.seconds_left, self.next_second = self.seconds_left - 1, monotonic() + 1
             self.stride = 0

@@ -155,7 +155,8 @@ best_threshold = Exercise(
     3,
     reference=_best_threshold,
     inputs=search_cases.labelled_columns,
-    ladders=[large.thinned(lambda: map(large.long_column, (42, 202)), steps=150_000)],
+    # Enough lines to try half of the long column's gaps. A search that tries more is let off.
+    ladders=[large.thinned(lambda: map(large.long_column, (42, 202)), steps=70_000)],
     builds_on=[gini_gain, candidate_thresholds],
     kinds=[
         _no_gain(lambda *rows: best_gain(*rows) < TIE),

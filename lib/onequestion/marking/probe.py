@@ -16,7 +16,6 @@ from onequestion.marking.spec import Case, Function, Ladder, Spec
 from onequestion.marking.trial import Trial, trial_of
 from onequestion.marking.values import MAX_TEXT, copied, decode, encode, fresh
 
-LIBRARIES = ("onequestion", "sklearn", "scipy")
 WHOLE_ANSWERS = ("onequestion.exercises", "sklearn.tree", "sklearn.ensemble")
 TOO_COSTLY_TO_REPEAT = ("EndlessLoop", "MemoryError", "RecursionError")
 MAX_WORDS = 300
@@ -81,8 +80,7 @@ def _observe_one(spec: Spec, answer: Function, case: Case) -> dict[str, Any]:
         if seen["value"] is None:
             seen["printed"] = outcome.printed
     seen["borrowed"] = any(
-        module.startswith(WHOLE_ANSWERS)
-        or (module.startswith(LIBRARIES) and (function == spec.id or function in spec.forbids))
+        module.startswith(WHOLE_ANSWERS) or function == spec.id or function in spec.forbids
         for module, function in outcome.called
     )
     return seen

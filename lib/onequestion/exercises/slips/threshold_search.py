@@ -10,6 +10,7 @@ from onequestion.exercises.shared import Labels
 from onequestion.exercises.slips.gap_slips import Values, midpoints
 from onequestion.exercises.slips.split_slips import gain
 from onequestion.marking.spec import AnyOf, Step
+from onequestion.splits import gain_curve
 
 Scored = list[tuple[Any, ...]]  # things tried, each ending in its gain
 
@@ -25,6 +26,8 @@ def divide(values: Sequence[float], labels: Sequence[Any], threshold: float) -> 
 
 @functools.lru_cache(maxsize=4096)
 def _curve(values: tuple[float, ...], labels: tuple[Any, ...]) -> Scored:
+    if len(values) > 40:  # from here on, the library's sweep repays its setting up
+        return list(zip(*(array.tolist() for array in gain_curve(values, labels))))
     return [(t, gain(*divide(values, labels, t))) for t in midpoints(list(values))]
 
 
