@@ -117,6 +117,8 @@ def two_groups(rng: random.Random) -> Iterator[tuple[Labels, Labels]]:
         ([0, 1], [1, 1, 1]),
         ([0, 0], [1, 0, 1]),
         ([True, False, True], [False]),
+        (["yes", "no"], ["no", "no"]),
+        ([3, 3, 3], [3, 7, 7]),
         ([7, 7], [7, 7, 7]),
         (["a", "b", "c", "a"], ["c", "c", "b"]),
         (["a", "b"], ["c", "b", "c", "d", "c"]),

@@ -69,6 +69,7 @@ def labelled_columns(rng: random.Random) -> Iterator[tuple[Values, Labels]]:
         ([1, 4, 4, 4, 7], [0, 0, 1, 1, 1]),
         ([-7, -2, -5, -1, -4], [0, 1, 0, 0, 1]),
         ([0, 3, -2], _spelt("nyn")),
+        ([2, 0, 5], _spelt("yny")),
         ([0, -1, 0, 5], _spelt("ynyy")),
         ([-2, 2, 4, 6], [True, False, False, False]),
         ([0.25, 0.5, 0.75, 4.5], _spelt("nnyy")),
@@ -180,6 +181,11 @@ VALUE_KINDS = [
         "some values are negative or 0. Look for a starting value of 0, or a test that treats 0 "
         "as 'nothing'.",
         lambda values: min(values) <= 0,
+    ),
+    _kind(
+        "lowest_is_zero",
+        "the lowest value is 0. Look for a starting value of 0, which the first row then equals.",
+        lambda values: min(values) == 0,
     ),
     _kind(
         "fractional_values",
