@@ -25,6 +25,22 @@ def gini(labels):
     shares = [Fraction(n, len(labels)) for n in defaultdict(int, Counter(labels)).values()]
     return float(np.sum([operator.mul(p, 1 - p) for p in shares]))
 """
+# Large inputs run the first out of lines and the second out of stack, and find the third's fault.
+EVERY_PAIR = """\
+def gini(labels):
+    return sum(a != b for a in labels for b in labels) / max(1, len(labels)) ** 2
+"""
+RECURSIVE = """\
+def agreeing(labels):
+    return 2 * labels.count(labels[0]) - 1 + agreeing(labels[1:]) if labels else 0
+def gini(labels):
+    return 1 - agreeing(labels) / len(labels) ** 2 if labels else 0
+"""
+TWENTY_CLASSES = """\
+from collections import Counter
+def gini(labels):
+    return gini_from_counts([n for _, n in Counter(labels).most_common(20)])
+"""
 USUAL = Notebook().text(f"{NUMBER}-check")
 LAST = NUMBERS[-1]
 DEMONSTRATION, VARIABLE = next(
@@ -163,6 +179,8 @@ WHOLE = {
     ),
     "demonstration-skipped": (skipping_a_demonstration(), LAST, VARIABLE),
     "import-deleted": (after_a_pass(Notebook(gini=LACKS_IMPORTS), "gini"), "gini", LACKS_IMPORTS),
+    "slow": (Notebook(gini=EVERY_PAIR), "gini", EVERY_PAIR),
+    "deep": (Notebook(gini=RECURSIVE), "gini", RECURSIVE),
     "builtin-hidden": (Notebook(gini=RIGHT).add("sum = 0", "my_name"), "gini", RIGHT),
 }
 # Each loses this problem alone, for this reason.
@@ -186,6 +204,7 @@ WRONG_ANSWERS = {
     ),
     "no-quotes": (checked(CHOICE, f"check('{CHOICE}', nonesuch)"), CHOICE, "NameError"),
     "wrong-function": (checked("gini", "check('gini', lambda x: len(x))"), "gini", "should return"),
+    "wrong-when-large": (Notebook(gini=TWENTY_CLASSES), "gini", "dozens of classes"),
     "library-handed": (
         checked("gini", "import onequestion\ncheck('gini', onequestion.gini)"),
         "gini",
