@@ -4,6 +4,7 @@ import random
 import sys
 import threading
 from fractions import Fraction
+from operator import eq
 
 import numpy as np
 import pytest
@@ -167,6 +168,11 @@ def test_two_close_results_are_shown_with_digits_that_differ():
     )
     reason = mark("best_threshold", define("best_threshold", code)).reason
     assert "0.02189)" in reason and "0.02192)" in reason
+
+
+def test_the_right_result_is_not_shown_rounder_than_a_rounded_one():
+    reason = mark("accuracy", lambda *lists: round(sum(map(eq, *lists)) / len(lists[0]), 4)).reason
+    assert "returned `0.6667`; it should return `0.66667`" in reason
 
 
 def test_litter_from_an_earlier_check_is_not_taken_for_borrowing():

@@ -105,6 +105,9 @@ count_disagreements.slip(
     "then apple are two pairs: both loops go through the whole list.",
     pairs=lambda n: itertools.combinations(range(n), 2),
 )
+count_disagreements.also(
+    "unordered_pairs", pairs=lambda n: itertools.combinations_with_replacement(range(n), 2)
+)
 count_disagreements.slip(
     "neighbours_only",
     "Each label is compared only with its neighbour. Every piece must be paired with every "

@@ -2,13 +2,13 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from onequestion.marking import errors, general
 from onequestion.marking.general import Reading
 from onequestion.marking.observations import Call, Raised
-from onequestion.marking.spec import Function, Kind, Spec
+from onequestion.marking.spec import Function, Kind, Mistake, Spec, Step
 from onequestion.marking.trial import Trial
 from onequestion.marking.values import is_number, is_sequence
 from onequestion.marking.verdict import Finding
@@ -42,30 +42,40 @@ def _minor(model: Model) -> bool:
 def _models(spec: Spec) -> list[Model]:
     known = sorted(spec.mistakes.values(), key=lambda mistake: not mistake.clues)
     singles = [Model(run, (m.finding,), (m.clues,)) for m in known for run in m.versions]
-    pairs = [
-        Model(spec.cooked(a.steps | b.steps), (a.finding, b.finding), (a.clues, b.clues))
-        for a, b in itertools.combinations(known, 2)
-        if a.steps and b.steps and not a.steps.keys() & b.steps.keys()
-    ]
+    pairs = _paired(spec, ((a, a.steps, b) for a, b in itertools.combinations(known, 2)))
     return [*singles, Model(spec.reference), *pairs]
+
+
+@functools.cache
+def _other_pairs(spec: Spec) -> list[Model]:
+    """The pairs in which one slip takes another form than its first."""
+    both = itertools.permutations((m for m in spec.mistakes.values() if m.steps), 2)
+    return _paired(spec, ((a, form, b) for a, b in both for form in spec.forms(a)[1:]))
+
+
+def _paired(spec: Spec, pairs: Iterable[tuple[Mistake, dict[str, Step], Mistake]]) -> list[Model]:
+    return [
+        Model(spec.cooked(form | b.steps), (a.finding, b.finding), (a.clues, b.clues))
+        for a, form, b in pairs
+        if form and b.steps and not form.keys() & b.steps.keys()
+    ]
 
 
 class Inquiry:
     """The search for an explanation of one answer's calls."""
 
     def __init__(self, trial: Trial, calls: list[Call], words: set[str]) -> None:
-        self.trial, self.calls = trial, calls
+        self.trial, self.calls, self.words = trial, calls, words
         self.wrong = [i for i in trial.indices if not trial.is_right(i, calls[i].result)]
         self.ordinary = [i for i in trial.indices if not trial.edges[i]]
         # Wrong results rule out a story soonest, so they are looked at first.
         self.order = sorted(
             trial.indices, key=lambda i: (bool(trial.edges[i]), i not in self.wrong)
         )
-        self.models = [
-            model
-            for model in _models(trial.spec)
-            if all(not clues or clues & words for clues in model.clues)
-        ]
+        self.models = self._with_clues(_models(trial.spec))
+
+    def _with_clues(self, models: list[Model]) -> list[Model]:
+        return [m for m in models if all(not clues or clues & self.words for clues in m.clues)]
 
     def diagnose(self) -> Diagnosis:
         reading, comparable = general.unwrap(self.calls, self.trial.wanted, self.ordinary)
@@ -110,6 +120,9 @@ class Inquiry:
                         yield size, model, reread
                 elif size == 1:  # an unnamed factor says least, so two named slips come first
                     yield 3, model, reread
+        # These are many, so they are tried last, and only on the results as they stand.
+        for model in self._with_clues(_other_pairs(self.trial.spec)):
+            yield 2, model, reading
 
     def _fit(
         self, model: Model, reading: Reading, blame_a_kind: bool, parts: int

@@ -186,7 +186,9 @@ def _outcome(result: Any, digits: int = 3) -> str:
 
 
 def _differ(one: float, other: float, digits: int) -> bool:
-    return show(one, digits).rstrip("0") != show(other, digits).rstrip("0")
+    """`show` keeps a last digit whole, so 0.6667 would seem to differ from 2/3 at three."""
+    alike = abs(other) >= 0.1 and round(one, digits) == round(other, digits)
+    return not alike and show(one, digits).rstrip("0") != show(other, digits).rstrip("0")
 
 
 def _example(trial: Trial, i: int, got: Any) -> str:

@@ -181,7 +181,7 @@ class Spec(Problem):
     ) -> None:
         """Declare a mistake in a step of the recipe, or in one of several `forms` of it.
 
-        Slips in different steps are also tried in pairs, each in its first form.
+        Slips in different steps are also tried in pairs, one of them in its first form.
         """
         first, *others = forms or [steps]
         self._add(Finding(id, explanation, minor), self.cooked(first), clue, first)
@@ -207,8 +207,7 @@ class Spec(Problem):
     def borrow(self, earlier: "Spec", ids: Iterable[str], *, rare: bool = False) -> None:
         """Declare the slips of an earlier exercise whose recipe has the same steps."""
         for known in (earlier.mistakes[id] for id in ids):
-            forms = [v.keywords for v in known.versions if isinstance(v, functools.partial)]
-            self._copy(known, "", forms, rare)
+            self._copy(known, "", earlier.forms(known), rare)
 
     def _copy(self, known: Mistake, preface: str, forms: list[dict[str, Any]], rare: bool) -> None:
         id, explanation, minor = astuple(known.finding)
@@ -220,6 +219,11 @@ class Spec(Problem):
         if self._recipe is None:
             raise TypeError(f"{self.id} needs a recipe before it can have slips")
         return functools.partial(self._recipe, **steps)
+
+    def forms(self, mistake: Mistake) -> list[dict[str, Step]]:
+        """The steps replaced by each of its versions that is cooked from the recipe."""
+        partials = (v for v in mistake.versions if isinstance(v, functools.partial))
+        return [version.keywords for version in partials if version.func is self._recipe]
 
     def _add(self, finding: Finding, wrong: Function, clue: str, steps: dict[str, Any]) -> None:
         if finding.id in self.mistakes:

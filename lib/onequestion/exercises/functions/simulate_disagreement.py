@@ -185,6 +185,12 @@ slip(
     chances=lambda labels: [1 - labels.count(x) / len(labels) for x in dict.fromkeys(labels)],
 )
 slip(
+    "two_classes_assumed",
+    "A draw is either one particular label or 'the other', so all the rest count as one kind. "
+    "Draw from the list itself, which can hold any number of kinds.",
+    chances=lambda labels: [impurity.gini([x == y for y in labels]) for x in dict.fromkeys(labels)],
+)
+slip(
     "one_piece_never_drawn",
     "The first or the last piece is never drawn. `random.choice` reaches every piece, and so "
     "does `random.randrange(len(labels))`.",

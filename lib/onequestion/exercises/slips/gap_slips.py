@@ -125,11 +125,13 @@ def _declare_neighbour_slips(exercise: Spec) -> None:
         "already stops one short of its end.",
         neighbours=lambda ordered: pairs(ordered[:-1]),
     )
+    exercise.also("last_gap_missed", distinct=list, neighbours=lambda v: _unequal(v[:-1]))
     slip(
         "first_gap_missed",
         "The first gap is left out. Positions in a list start at 0.",
         neighbours=lambda ordered: pairs(ordered[1:]),
     )
+    exercise.also("first_gap_missed", distinct=list, neighbours=lambda v: _unequal(v[1:]))
     slip(
         "wraps_round",
         "The lowest value is paired with the highest. Position −1 is the end of a list, so a loop "
