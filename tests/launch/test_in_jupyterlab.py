@@ -72,6 +72,16 @@ def answer(page, id, code):
     return cell(page, f"{id}-check").locator(".jp-OutputArea")
 
 
+def press_until_it_moves(slider, key):
+    """JupyterLab gives the active cell the focus a moment late, which can swallow a key."""
+    before = slider.get_attribute("aria-valuenow")
+    for _ in range(5):
+        slider.press(key)
+        if slider.get_attribute("aria-valuenow") != before:
+            return
+    pytest.fail(f"the slider ignores {key}")
+
+
 def test_a_lesson_from_a_wrong_answer_to_a_right_one(page):
     assert page.get_by_role("menuitem", name="Nbgrader").count() == 0
     assert page.locator(".jp-Dialog, .Toastify__toast, [title*='Create Assignment']").count() == 0
@@ -98,7 +108,7 @@ def test_a_lesson_from_a_wrong_answer_to_a_right_one(page):
     widget.scroll_into_view_if_needed()
     before = widget.locator("img").screenshot()
     source = widget.locator("img").get_attribute("src")
-    widget.get_by_role("slider").first.press("ArrowRight")
+    press_until_it_moves(widget.get_by_role("slider").first, "ArrowRight")
     widget.locator(f"img:not([src='{source}'])").wait_for()
     assert widget.locator("img").screenshot() != before
 
@@ -126,7 +136,7 @@ def test_a_widget_has_spoken_names_and_true_colours_in_the_dark(page):
     page.locator("#jupyterlab-splash").wait_for(state="detached")
     cell(page, "question-widget")
     widget = notebook(page).locator(".oq-live").first
-    widget.get_by_role("slider").press("End")
+    press_until_it_moves(widget.get_by_role("slider"), "End")
     widget.get_by_role("alert").get_by_text("Is income > 61?").wait_for()
     assert spoken_controls(page, widget) == [
         ("button", "Column: income (chosen)"),
