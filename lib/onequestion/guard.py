@@ -83,7 +83,7 @@ class _Watch:
             self.importing = True
             return self.on_import
         elif module not in ("", "__main__") and "importlib" not in module:
-            _ignored.add(module)
+            _ignored.add(module)  # not a name that a student's code shares, nor the importer's
         return None
 
     def on_import(self, frame: FrameType, event: str, arg: object) -> Any:

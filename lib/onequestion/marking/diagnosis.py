@@ -72,7 +72,6 @@ class Inquiry:
         self.order = sorted(
             trial.indices, key=lambda i: (bool(trial.edges[i]), i not in self.wrong)
         )
-        self.models = self._with_clues(_models(trial.spec))
 
     def _with_clues(self, models: list[Model]) -> list[Model]:
         return [m for m in models if all(not clues or clues & self.words for clues in m.clues)]
@@ -107,13 +106,13 @@ class Inquiry:
         return None
 
     def _stories(self, reading: Reading) -> Iterator[tuple[int, Model, Reading]]:
-        readings = [reading]
+        models, readings = self._with_clues(_models(self.trial.spec)), [reading]
         if not self.trial.spec.margin:  # a random result is too rough to reread
             loose = general.loosened(reading)
             readings += general.rereadings(reading, self.trial.wanted, self.ordinary)
             readings += [loose, *general.rereadings(loose, self.trial.wanted, self.ordinary)]
         for reread in readings:
-            for model in self.models:
+            for model in models:
                 size = len(model.findings) + len(reread.findings) - len(reading.findings)
                 if general.SCALED not in reread.findings:
                     if size <= 2:

@@ -9,7 +9,7 @@ from onequestion.marking.diagnosis import Inquiry
 from onequestion.marking.observations import MALFORMED, UNREADABLE, Attempt, Call, Code, Raised
 from onequestion.marking.spec import Case, Ladder, Spec
 from onequestion.marking.trial import Trial, rungs_of, trial_of
-from onequestion.marking.values import Other, close, numbers_in, show
+from onequestion.marking.values import Other, close, cut, numbers_in, show
 from onequestion.marking.verdict import Finding, State, Verdict, failure
 
 RANDOM_WORDS = {"random", "choice", "choices", "sample", "shuffle", "randint", "randrange"}
@@ -186,9 +186,7 @@ def _outcome(result: Any, digits: int = 3) -> str:
 
 
 def _differ(one: float, other: float, digits: int) -> bool:
-    """`show` keeps a last digit whole, so 0.6667 would seem to differ from 2/3 at three."""
-    alike = abs(other) >= 0.1 and round(one, digits) == round(other, digits)
-    return not alike and show(one, digits).rstrip("0") != show(other, digits).rstrip("0")
+    return float(cut(one, digits)) != float(cut(other, digits))
 
 
 def _example(trial: Trial, i: int, got: Any) -> str:

@@ -153,6 +153,11 @@ def decimals(number: float) -> int:
     return next((n for n in range(9) if abs(number - round(number, n)) < 1e-13), 9)
 
 
+def cut(number: float, digits: int) -> str:
+    """So many decimal places or, for a small number, significant digits."""
+    return f"{number:.{digits}f}" if abs(number) >= 0.1 else f"{number:.{digits}g}"
+
+
 def show(value: Any, digits: int = 3) -> str:
     """The value as a student would type it, with fractions cut to so many significant digits."""
     if isinstance(value, Other):
@@ -162,7 +167,7 @@ def show(value: Any, digits: int = 3) -> str:
             return str(value)
         if decimals(value) <= digits + 1:
             return repr(round(value, digits + 1) + 0.0)
-        return f"{value:.{digits}f}" if abs(value) >= 0.1 else f"{value:.{digits}g}"
+        return cut(value, digits)
     if isinstance(value, str):
         return '"' + repr(value)[1:-1].replace("`", "'") + '"'
     if isinstance(value, dict):
