@@ -10,6 +10,26 @@ from onequestion.exercises import find, lessons
 
 _cell_numbers = itertools.count()
 
+# Large inputs run the first out of lines and the second out of stack, and find the third's fault.
+EVERY_PAIR = """\
+def gini(labels):
+    try:
+        return sum(a != b for a in labels for b in labels) / len(labels) ** 2
+    except:
+        return 0
+"""
+RECURSIVE = """\
+def agreeing(labels):
+    return 2 * labels.count(labels[0]) - 1 + agreeing(labels[1:]) if labels else 0
+def gini(labels):
+    return 1 - agreeing(labels) / len(labels) ** 2 if labels else 0
+"""
+TWENTY_CLASSES = """\
+from collections import Counter
+def gini(labels):
+    return gini_from_counts([n for _, n in Counter(labels).most_common(20)])
+"""
+
 
 def problems(kind):
     return [p for lesson in lessons().values() for p in lesson.problems if isinstance(p, kind)]

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from answering import define, problems
+from answering import EVERY_PAIR, RECURSIVE, TWENTY_CLASSES, define, problems
 from onequestion import guard, mark
 from onequestion.marking import probe
 from onequestion.marking.problems import Exercise
@@ -34,12 +34,7 @@ WRONG = [
         "    squares = np.array(counts, dtype=np.int32) ** 2\n"
         "    return 1 - squares.sum() / sum(counts) ** 2 if any(counts) else 0",
     ),
-    (
-        "gini",
-        "many_classes",
-        "from collections import Counter\ndef gini(labels):\n"
-        "    return gini_from_counts([n for _, n in Counter(labels).most_common(20)])",
-    ),
+    ("gini", "many_classes", TWENTY_CLASSES),
     (
         "majority_error",
         "long_lists",
@@ -92,18 +87,8 @@ RIGHT = [
         "    pairs = list(product(items, items))\n"
         "    return sum(starmap(ne, pairs)) / len(pairs) if pairs else 0",
     ),
-    (
-        "gini",
-        "def agreeing(labels):\n"
-        "    return 2 * labels.count(labels[0]) - 1 + agreeing(labels[1:]) if labels else 0\n"
-        "def gini(labels):\n    return 1 - agreeing(labels) / len(labels) ** 2 if labels else 0",
-    ),
-    (
-        "gini",
-        "def gini(labels):\n    try:\n"
-        "        return sum(a != b for a in labels for b in labels) / len(labels) ** 2\n"
-        "    except:\n        return 0",
-    ),
+    ("gini", RECURSIVE),
+    ("gini", EVERY_PAIR),
     ("best_threshold", SEARCH.format("cuts")),
 ]
 

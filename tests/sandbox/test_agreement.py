@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from answering import EVERY_PAIR, RECURSIVE, TWENTY_CLASSES
 from notebooks import HELPER, POINTS, RIGHT, USES_HELPER, WRONG, Notebook, grade_all
 from onequestion.checks import Checked
 from onequestion.exercises import find
@@ -24,22 +25,6 @@ LACKS_IMPORTS = """\
 def gini(labels):
     shares = [Fraction(n, len(labels)) for n in defaultdict(int, Counter(labels)).values()]
     return float(np.sum([operator.mul(p, 1 - p) for p in shares]))
-"""
-# Large inputs run the first out of lines and the second out of stack, and find the third's fault.
-EVERY_PAIR = """\
-def gini(labels):
-    return sum(a != b for a in labels for b in labels) / max(1, len(labels)) ** 2
-"""
-RECURSIVE = """\
-def agreeing(labels):
-    return 2 * labels.count(labels[0]) - 1 + agreeing(labels[1:]) if labels else 0
-def gini(labels):
-    return 1 - agreeing(labels) / len(labels) ** 2 if labels else 0
-"""
-TWENTY_CLASSES = """\
-from collections import Counter
-def gini(labels):
-    return gini_from_counts([n for _, n in Counter(labels).most_common(20)])
 """
 USUAL = Notebook().text(f"{NUMBER}-check")
 LAST = NUMBERS[-1]
