@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from onequestion import exercises
+from onequestion.marking import guard
 from onequestion.marking.problems import Exercise
 
 from . import child
@@ -80,7 +81,8 @@ def _serve(control: socket.socket, confinement: Confinement | None) -> None:
 def _rehearse(id: str) -> None:
     """Load a problem and mark its reference, so that no fork does anything for the first time."""
     if isinstance(problem := exercises.find(id), Exercise):
-        problem.probe(lambda *args: problem.reference(*args), problem.cases())
+        right = guard.unwatched(lambda *args: problem.reference(*args))  # or it counts as borrowed
+        problem.mark(right)
         for ladder in problem.ladders:
             _ = ladder.cases
 

@@ -23,8 +23,8 @@ STEPS = 4_000_000  # lines of student code a call; counted, so a slow machine ch
 SECONDS = 10
 KEPT_OUTPUT = 200
 NOTED = ("onequestion", "sklearn", "scipy")  # the libraries that could give an answer away
-# Other libraries' modules join as they are met, since one check may call them thousands of times.
-_ignored: set[str] = set()
+# Whether each library module is one of those, since one check may call it thousands of times.
+_met: dict[str, bool] = {}
 # `while True: pass` compiles to this, which never reaches a new line.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
@@ -87,24 +87,24 @@ class Watch:
             self.limit = self.next_look = 0
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
-        module = frame.f_globals.get("__name__", "")
         if self.importing:
             return None
-        if module in _ignored:
-            return self.charge(1)
-        code = frame.f_code
-        if not _is_library(module, code.co_filename):
-            frame.f_trace_opcodes = _JUMP_TO_ITSELF in code.co_code
-            return self.on_line
-        if module.startswith(NOTED):
-            self.charge(2)
-            if not code.co_flags & CO_GENERATOR:  # garbage collection wakes old ones, to close them
-                self.called.add((module, code.co_name))
-        elif code.co_name == "_find_and_load":
-            self.importing = True
-            return self.on_import
-        elif module not in ("", "__main__") and "importlib" not in module:
-            _ignored.add(module)  # not a name that a student's code shares, nor the importer's
+        module, code = frame.f_globals.get("__name__", ""), frame.f_code
+        if (noted := _met.get(module)) is None:
+            if not _is_library(module, code.co_filename):
+                frame.f_trace_opcodes = _JUMP_TO_ITSELF in code.co_code
+                return self.on_line
+            if code.co_name == "_find_and_load":
+                self.importing = True
+                return self.on_import
+            if module in ("", "__main__") or "importlib" in module:
+                return None  # a name that a student's code shares, or the importer's
+            noted = _met[module] = module.startswith(NOTED)
+        if noted and not code.co_flags & CO_GENERATOR:  # garbage collection wakes old ones
+            self.called.add((module, code.co_name))
+        self.spare -= 1 + noted  # as `charge` does, without the cost of calling it
+        if self.spare < self.steps:
+            self.limit = self.next_look = 0
         return None
 
     def on_import(self, frame: FrameType, event: str, arg: object) -> Any:

@@ -2,12 +2,13 @@
 
 import contextlib
 import functools
+import pickle
 import warnings
 from typing import Any
 
 from onequestion.marking.observations import Attempt, Call, Raised
 from onequestion.marking.spec import AnyOf, Case, Function, Kind, Ladder, Law, Spec
-from onequestion.marking.values import Other, close, copied, fresh, plain, show, size
+from onequestion.marking.values import Other, close, fresh, plain, show, size
 
 
 class Trial:
@@ -26,13 +27,7 @@ class Trial:
 
     @functools.cached_property
     def wanted(self) -> list[Any]:
-        return [self._right_result(case) for case in self.cases]
-
-    def _right_result(self, case: Case) -> Any:
-        try:
-            return plain(self.spec.reference(*copied(case)))
-        except Exception as error:
-            self.spec.require(False, f"its `reference` raised {error!r} on {show(case)}")
+        return [_right_result(self.spec, pickle.dumps(case)) for case in self.cases]
 
     @functools.cached_property
     def kinds(self) -> list[list[Kind]]:
@@ -126,6 +121,14 @@ class Trial:
             except Exception:  # a result of the wrong shape
                 self._meanings[key] = Other("meaningless")
         return self._meanings[key]
+
+
+@functools.cache  # most of the grader's cases are the visible ones, which it has tried already
+def _right_result(spec: Spec, case: bytes) -> Any:
+    try:
+        return plain(spec.reference(*pickle.loads(case)))
+    except Exception as error:
+        spec.require(False, f"its `reference` raised {error!r} on {show(pickle.loads(case))}")
 
 
 @functools.cache
