@@ -117,7 +117,7 @@ def _port(text: str) -> int:
     raise argparse.ArgumentTypeError("give a number from 0 to 65535")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="onequestion-teach", description="Set up and grade a class that takes the course."
     )
@@ -185,11 +185,13 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("lesson", metavar="LESSON", nargs="?", help="default: every notebook")
     build.add_argument("--check", action="store_true", help="write nothing; fail if out of date")
     build.set_defaults(run=_build)
-    return parser
+    if argv and argv[0] in commands.choices:  # so that an option may stand before LESSON
+        return commands.choices[argv[0]].parse_intermixed_args(argv[1:])
+    return parser.parse_args(argv)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    args = _parser().parse_args(argv)
+    args = _arguments(sys.argv[1:] if argv is None else argv)
     # An optional format checker of jsonschema's. Nothing here uses it, and it is slow to import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # Libraries are most of the heap, and sifting them for garbage frees nothing.

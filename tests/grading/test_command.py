@@ -97,6 +97,7 @@ def test_each_kind_of_student_gets_their_status(tmp_path, capsys):
         ("notes.txt", "", [], "nothing to grade"),
         ("notes.txt", "", ["09_nothing"], f"no lesson 09_nothing. It has {LESSON}"),
         ("notes.txt", "", ["1", "--from", "absent.zip"], "absent.zip"),
+        ("notes.txt", "", ["--from", "absent.zip", "1"], "absent.zip"),
     ],
     ids=lambda value: str(value)[:20],
 )
