@@ -127,6 +127,15 @@ REASONS = {
     "fails-first": (Notebook(gini=f"x = 1 / 0\n{RIGHT}"), "ZeroDivisionError"),
     "fails-inside": (Notebook(gini="def gini(labels):\n    return labels / 2"), "labels / 2"),
     "misnamed": (Notebook(gini=HELPER), "does not define `gini`"),
+    "wrong-with-try": (
+        Notebook(gini="def gini(labels):\n    try:\n        return 1 / len(labels)\n    except: 0"),
+        "should return",
+    ),
+}
+AT_HOME = {
+    "variable": "import os\nONE = int(os.environ.get('ONE', 2))",
+    "package": "try:\n    from at_home import ONE\nexcept ImportError:\n    pass",
+    "file": "ONE = 2\ntry:\n    ONE = int(open('/home/ada/one').read())\nexcept OSError:\n    pass",
 }
 
 
@@ -145,6 +154,10 @@ def graded(tmp_path_factory):
     submissions = {
         **RIGHT_ANSWERS,
         **{student: work for student, (work, _) in REASONS.items()},
+        **{
+            student: Notebook(gini=f"{code}\n{RIGHT.replace('1 - ', 'ONE - ')}")
+            for student, code in AT_HOME.items()
+        },
         "uses-demonstration": Notebook(gini=uses).add(shown, IMPORTS, id="shown"),
         "demonstration-deleted": Notebook(gini=uses),
         "friends-numbers": Notebook(my_name="my_name = 'Somebody Else'"),
@@ -161,6 +174,11 @@ def test_a_right_answer_earns_every_point(graded, student):
 def test_a_broken_cell_costs_its_own_problem_and_is_named(graded, student):
     assert graded[student].lost == {"gini"} and not graded[student].held
     assert REASONS[student][1] in graded[student].reasons["gini"]
+
+
+@pytest.mark.parametrize("student", AT_HOME)
+def test_an_answer_that_may_have_worked_at_home_goes_to_a_person(graded, student):
+    assert graded[student].lost == graded[student].held == {"gini"}
 
 
 def test_a_demonstration_that_nothing_needs_is_not_run(graded):

@@ -36,4 +36,6 @@ def doubt(id: str, verdict: Verdict, basis: Basis, repair: Repair) -> str:
     confirmed = wrong_value and not better and any(count >= changed for _, count in saved)
     if basis.unclear and not confirmed:
         return "This answer depends on the order in which the cells were run"
+    if basis.at_home and not confirmed:
+        return "This answer may depend on what is on the student's own computer"
     return ""

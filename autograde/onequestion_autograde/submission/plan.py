@@ -22,6 +22,8 @@ BUILTINS = frozenset([*dir(builtins), "display", "get_ipython"])
 SHOWING = {"hint", "problem", "lesson_summary", "try_out", "widgets.", "plots."}
 LATER_LOOKS = 3  # at a function. A value gets one, or a student could list every option
 _EARLIER_RESULT = re.compile(r"_{1,3}|_\d+|Out")
+_ENVIRONMENT = re.compile(r"\b(environ|getenv)\b")
+_HIDES = re.compile(r"\b(try|suppress)\b")
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Basis:
     names: set[str] = field(default_factory=set)
     cells: set[Placed] = field(default_factory=set)
     unclear: bool = False  # what it was in the student's kernel depends on the order of running
+    at_home: bool = False  # or on the student's computer, with no error here to show it
 
 
 class Plan:
@@ -135,6 +138,7 @@ class Plan:
             basis.unclear |= _is_unclear(name, lines)
             for line in lines:
                 used = line.statement
+                basis.at_home |= line.placed.edited and _asks_the_computer(used)
                 new = {(n, line.placed if n in used.local else None) for n in used.uses} - seen
                 seen |= new
                 waiting += new
@@ -198,6 +202,12 @@ class Plan:
             if wanted and (own or self._runs_all or wanted & (statement.binds | statement.changes)):
                 wanted |= statement.uses
                 yield item
+
+
+def _asks_the_computer(statement: Statement) -> bool:
+    """Whether it reads the environment, or may hide the lack of a package or a file."""
+    fetches = bool(statement.imports) or "open" in statement.uses
+    return bool(_ENVIRONMENT.search(statement.text) or (fetches and _HIDES.search(statement.text)))
 
 
 def _is_unclear(name: str, lines: list[Line]) -> bool:
