@@ -63,6 +63,43 @@ def test_an_unknown_mistake_gets_the_working_and_a_broken_law_but_no_name():
     assert "never more than 1" in verdict.reason
 
 
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        # The search can mend this with two edits, and the first alone makes it measure purity.
+        (
+            ["if not labels: return 0", "squares = 0", "for kind in set(labels):"]
+            + ["    p = labels.count(kind) / len(labels)", "    squares += p ** 2"],
+            ("no_return",),
+        ),
+        (
+            ["squares = 0", "for kind in set(labels):"]
+            + ["    squares += (labels.count(kind) / len(labels)) ** 2", "    return 1 - squares"],
+            ("one_class_only",),
+        ),
+        (["if labels: return 0", "return 1 / len(labels)"], ("not_squared",)),
+        (["return gini_from_counts(set(labels))"], ("keys_for_counts",)),
+    ],
+)
+def test_one_slip_is_not_told_as_two_mistakes(lines, names):
+    assert mark("gini", gini_with(*lines)).mistakes == names
+
+
+def test_code_without_a_loop_is_not_told_about_one():
+    def simulate(labels, trials):
+        return labels.count("yes") / len(labels)
+
+    verdict = mark("simulate_disagreement", simulate)
+    assert verdict.mistakes and "loop" not in verdict.reason
+
+
+@pytest.mark.parametrize("call", ["log2(1)", "np.log2(1)", "math.log2(1)", "Counter()[0]"])
+def test_the_import_that_is_advised_mends_the_answer(call):
+    line = f"return {RIGHT} + {call}"
+    advised = mark("gini", gini_with(line)).findings[0].explanation.split("`")[3]
+    assert mark("gini", gini_with(advised, line)).passed
+
+
 def test_an_exception_is_shown_at_the_students_line():
     verdict = mark("gini", gini_with("import statistics", "return statistics.mean(labels[:0])"))
     assert "at line 3, `return statistics.mean(labels[:0])`" in verdict.reason

@@ -1,6 +1,6 @@
 """Find the fewest mistakes that reproduce what a wrong answer did on every case."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,8 @@ from onequestion.marking.verdict import Finding
 EVIDENCE_FOR_TWO = 3
 # A kind of input is blamed only when the answer fails on this share of it.
 MOST = 0.6
+
+Models = Sequence[tuple[Function, Mistake | None]]
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Story:
 class Diagnosis:
     findings: tuple[Finding, ...]
     complete: bool  # whether the findings account for every wrong result
+    saw_values: bool = True  # not if there were only exceptions, or results of no use, to go on
 
 
 class Inquiry:
@@ -71,25 +74,28 @@ class Inquiry:
             if one_slip and story.parts > 1 and not all(finding.minor for finding in found):
                 break
             return Diagnosis(found, complete=True)
-        return Diagnosis(reading.findings + (self._symptoms(reading) if comparable else ()), False)
+        if not comparable:
+            return Diagnosis(reading.findings, complete=False, saw_values=False)
+        returned = not all(isinstance(reading.results[i], Raised) for i in self.ordinary)
+        return Diagnosis(reading.findings + self._symptoms(reading), False, saw_values=returned)
 
     def _stories(self, reading: Reading) -> Iterator[list[Story]]:
         """In rounds, the simplest first."""
         spec, wanted = self.trial.spec, self.trial.wanted
+        right: Models = [(spec.reference, None)]
         known = [(run, m) for m in spec.mistakes_for(self.words) for run in m.versions]
 
-        def told(readings: list[Reading], *, mistaken: bool, blame: bool = False) -> list[Story]:
-            models = known if mistaken else [(spec.reference, None)]
+        def told(models: Models, readings: list[Reading], *, blame: bool = False) -> list[Story]:
             return [
-                Story(run, mistake, r, blame, mistaken + blame + len(r.findings) - seen_through)
+                Story(run, m, r, blame, bool(m) + blame + len(r.findings) - seen_through)
                 for r in readings
-                for run, mistake in models
+                for run, m in models
             ]
 
         seen_through = len(reading.findings)
         # Many stories end in a constant, so only a single known mistake may claim one.
         if self._is_constant(reading):
-            yield told([reading], mistaken=True)
+            yield told(known, [reading])
             return
         once, twice, scaled = [], [], []
         if not spec.margin:  # a random result is too rough to reread
@@ -97,17 +103,20 @@ class Inquiry:
             once = [*general.rereadings(reading, wanted, self.ordinary), loose]
             twice = list(general.rereadings(loose, wanted, self.ordinary))
             scaled = list(general.scaled(reading, wanted, self.ordinary))
-        yield told([reading], mistaken=True) + told([reading, *once], mistaken=False)
-        yield told([reading], mistaken=False, blame=True)
-        yield told(once, mistaken=True) + told(twice, mistaken=False)
-        slight = [r for r in once if r.findings[-1].minor]  # with others, almost anything fits
-        yield told([reading], mistaken=True, blame=True) + told(slight, mistaken=False, blame=True)
-        yield told(scaled, mistaken=False)  # an unnamed factor says least
+        yield told(known, [reading]) + told(right, [reading, *once])
+        yield told(right, [reading], blame=True)
+        yield told(known, once) + told(right, twice)
+        # With a kind of input left out of account, almost any major mistake fits.
+        minor = [(run, mistake) for run, mistake in known if mistake.finding.minor]
+        slight = [r for r in once if r.findings[-1].minor]
+        yield told(minor, [reading], blame=True) + told(right, slight, blame=True)
+        yield told(right, scaled)  # an unnamed factor says least
 
     def _fit(self, story: Story) -> tuple[Finding, ...]:
         """Its findings, if it gives these results but on edge cases and any kind it may blame."""
         trial, reading, mistake = self.trial, story.reading, story.mistake
         suspects = [kind for kind in trial.spec.kinds if story.blames_a_kind and not kind.edge]
+        major = mistake and not mistake.finding.minor
         missed, at_edges, evidence = [], [], set()
         for i in self.order:
             got = reading.results[i]
@@ -122,9 +131,8 @@ class Inquiry:
                 if not trial.same(i, predicted, trial.wanted[i]):
                     evidence.add(repr(predicted))
             elif trial.edges[i]:
-                # Where a major mistake itself upsets an edge case, a second one cannot be told.
-                major = mistake and not mistake.finding.minor
-                telling = not major or trial.same(i, predicted, trial.wanted[i])
+                # A major mistake may itself upset an edge case, or leave it with no `return`.
+                telling = not major or (got is not None and trial.is_right(i, predicted))
                 if telling and i in self.wrong and not trial.same(i, got, trial.wanted[i]):
                     at_edges.append(i)
             else:
@@ -134,14 +142,14 @@ class Inquiry:
                     return ()
         if mistake and len(evidence) < (EVIDENCE_FOR_TWO if story.parts > 1 else 1):
             return ()
+        if major and len(evidence) < EVIDENCE_FOR_TWO:
+            at_edges = []
         blamed = []
         if missed:
             sizes = {k: sum(k in trial.kinds[i] for i in self.ordinary) for k in suspects}
             kind = min(sizes, key=sizes.__getitem__)
             if len(missed) < MOST * sizes[kind] or not self._shown_right_outside(kind, reading):
                 return ()
-            if mistake and not mistake.finding.minor and 2 * len(missed) > len(self.ordinary):
-                return ()  # too few cases are left to show the mistake
             blamed.append(kind)
             at_edges = [i for i in at_edges if kind not in trial.kinds[i]]
         blamed += filter(None, dict.fromkeys(trial.edges[i] for i in at_edges))

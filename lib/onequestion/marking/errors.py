@@ -5,13 +5,25 @@ import re
 from onequestion.marking.observations import Raised
 from onequestion.marking.verdict import Finding
 
+_IMPORTS = {
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    **{module: f"import {module}" for module in ("collections", "itertools", "math", "random")},
+    **{name: f"from math import {name}" for name in ("log", "log2", "sqrt")},
+    **{name: f"from random import {name}" for name in ("choice", "randint", "randrange")},
+    **{name: f"from collections import {name}" for name in ("Counter", "defaultdict")},
+    "Fraction": "from fractions import Fraction",
+}
+
 # Each pattern is searched for in "Type: message", in order. Its groups fill the explanation.
 _RULES = [
-    (
-        "missing_import",
-        r"NameError: name '(np|numpy|pd|math|random|Counter|Fraction|log2?|itertools|collections)'",
-        "`{0}` has not been imported. Add the import to your answer cell or, if it belongs to a "
-        "module that is imported, write that module's name before it, as in `math.log2`.",
+    *(
+        (
+            "missing_import",
+            f"NameError: name '{name}'",
+            f"`{name}` has not been imported. Put `{line}` at the top of your answer cell.",
+        )
+        for name, line in _IMPORTS.items()
     ),
     (
         "from_another_lesson",
@@ -22,8 +34,9 @@ _RULES = [
     (
         "undefined_name",
         r"NameError: name '(\w+)'",
-        "Python knows nothing called `{0}`. Check its spelling and capitals against the place "
-        "where you define it, and that the cell which defines it has been run.",
+        "Python knows nothing called `{0}`. A name must be given a value before it is used. If you "
+        "did that, check its spelling and capitals, and that the cell which defines it has been "
+        "run.",
     ),
     (
         "unset_variable",
@@ -35,12 +48,17 @@ _RULES = [
         "wrong_arguments",
         r"TypeError: (?:\S*\.)?(\S+)\(\) (?:takes|missing|got)",
         "`{0}` was called with other arguments than it takes. Compare the call with its "
-        "definition, and keep the `def` line of your answer as it was given.",
+        "definition. If `{0}` is your answer itself, keep its `def` line as it was given.",
     ),
     (
         "caret_for_power",
         r"TypeError: .*(?:for \^|bitwise_xor)",
         "In Python `^` does not raise to a power. A square is written `x ** 2`.",
+    ),
+    (
+        "not_a_function",
+        r"TypeError: 'module' object is not callable",
+        "A module is called as if it were a function. Name one of its functions after a dot.",
     ),
     (
         "not_a_function",
@@ -52,7 +70,7 @@ _RULES = [
     (
         "method_not_called",
         r"TypeError: .*'(?:builtin_function_or_method|method|function)'",
-        "A function is used as if it were its result. A call needs brackets, as in `.values()`.",
+        "A function is used as if it were its result. A call needs round brackets after it.",
     ),
     (
         "used_none",
@@ -77,15 +95,25 @@ _RULES = [
     (
         "bad_index",
         r"TypeError: (?:list|tuple|slice) indices must be",
-        "A list position must be a whole number. `for x in items` gives the items themselves, not "
-        "their positions, and `/` always gives a float.",
+        "A list position must be a whole number, so print what stands in the square brackets. "
+        "`for x in items` gives the items themselves, not their positions, and `/` gives a float.",
+    ),
+    (
+        "not_a_whole_number",
+        r"TypeError: '([\w.]+)' object cannot be interpreted as an integer",
+        "A whole number is needed here, as by `range`, and this line gives a `{0}`.",
     ),
     (
         "not_a_collection",
-        r"TypeError: (?:'[\w.]+' object is not (?:iterable|subscriptable)|object of type .* no len"
-        r"|cannot unpack non-iterable)",
+        r"TypeError: '([\w.]+)' object is not subscriptable",
+        "Square brackets follow a value of type `{0}`, which has no positions or keys to look up. "
+        "Print the value to see what it is.",
+    ),
+    (
+        "not_a_collection",
+        r"TypeError: (?:.* is not iterable|object of type .* no len|cannot unpack non-iterable)",
         "This line treats a value as a list when it is not one. Print the value to see what it is. "
-        "To repeat something n times, loop over `range(n)`.",
+        "(A `for` loop needs a list too, or `range(n)` to repeat something n times.)",
     ),
     (
         "unhashable",
@@ -99,15 +127,29 @@ _RULES = [
     ),
     (
         "no_such_attribute",
+        r"AttributeError: 'dict' object has no attribute '(\w+)'",
+        "A dictionary has no `.{0}`. Its entries are read with square brackets and a key.",
+    ),
+    (
+        "no_such_attribute",
+        r"AttributeError: 'list' object has no attribute '(\w+)'",
+        "A list has no `.{0}`. The checks pass plain Python lists, not arrays or pandas objects.",
+    ),
+    (
+        "no_such_attribute",
         r"AttributeError: (?:module )?'([\w.]+)'(?: object)? has no attribute '(\w+)'",
-        "`{0}` has no `.{1}`. Check the spelling and the type: the checks pass plain Python "
-        "lists, not arrays or pandas objects.",
+        "`{0}` has no `.{1}`. Check the spelling, and what stands before the dot.",
     ),
     (
         "division_by_zero",
         r"ZeroDivisionError",
-        "This line divides by zero. Decide what the result should be when there is nothing to "
-        "divide by, and deal with that before dividing.",
+        "This line divides by zero. Should the divisor be 0 for this input? If it should, decide "
+        "what the result is then, and deal with that before dividing.",
+    ),
+    (
+        "past_the_end",
+        r"IndexError: list assignment",
+        "This line assigns to a position that the list does not have. A list grows by `append`.",
     ),
     (
         "past_the_end",
@@ -118,13 +160,13 @@ _RULES = [
     (
         "missing_key",
         r"KeyError: (.*)",
-        "The dictionary has no entry for `{0}`. A key must be there before it is read or added "
-        "to, and `key in dictionary` tells whether it is.",
+        "The dictionary has no entry for `{0}`. A key must be there, spelt just so, before it is "
+        "read or added to, and `key in dictionary` tells whether it is.",
     ),
     (
         "log_of_zero",
         r"ValueError: (?:math domain error|expected a positive input)",
-        "A logarithm is taken of zero or of a negative number, and neither has one.",
+        "A number here is too low: 0 has no logarithm, and a negative has no logarithm or root.",
     ),
     (
         "nothing_to_choose",

@@ -46,22 +46,22 @@ UNORDERED = Finding("set_for_list", "Your function returns a set, and a set has 
 WRAPPED = Finding(
     "wrapped",
     "Your function returns its result inside a list or tuple. Look for a spare comma or spare "
-    "brackets after `return`.",
+    "brackets, or a list that is never added up.",
 )
 EXTRA = Finding(
     "extra_results", "Your function returns several things where the problem asks for one number."
 )
 NOT_SUMMED = Finding(
     "not_summed",
-    "Your function returns a list of separate terms where the problem asks for one number. "
-    "The terms still have to be combined.",
+    "Your function returns a list where the problem asks for one number. If those are separate "
+    "terms or counts, they still have to be combined.",
 )
 WRONG_TYPE = Finding(
     "wrong_type", "Your function returns another kind of value than the problem asks for."
 )
 CONSTANT = Finding(
     "constant",
-    "Your function gives the same result whatever it is given. Follow one small input through "
+    "Your function gives the same result for very different inputs. Follow one small input through "
     "it by hand, and see where the input stops mattering.",
 )
 IGNORES_ARGUMENTS = Finding(
@@ -117,18 +117,17 @@ CUT_OFF = Finding(
     minor=True,
 )
 COMPLEMENT = Finding(
-    "complement", "The result measures the opposite event: a `1 -` is missing, or is one too many."
+    "complement", "Your result is 1 minus the right one, so it measures the opposite event."
 )
 NEGATED = Finding(
     "wrong_sign",
-    "The result has the wrong sign. Look for a subtraction that is the wrong "
-    "way round, or a minus that is missing.",
+    "The result has the wrong sign. Is a subtraction the wrong way round, or a minus missing?",
 )
 PERCENT = Finding(
-    "percentage", "The result has been multiplied by 100. Give a share, not a percentage."
+    "percentage", "The result is 100 times the right one. Give a share, not a percentage."
 )
-DOUBLED = Finding("doubled", "The result has been doubled. Is something counted twice?")
-HALVED = Finding("halved", "The result has been halved. Is something left out, or divided by 2?")
+DOUBLED = Finding("doubled", "The result is twice the right one. Is something counted twice?")
+HALVED = Finding("halved", "The result is half the right one. Is something left out?")
 SCALED = Finding(
     "scaled", "Your result is always the same multiple of the right one. Check the constants."
 )

@@ -181,11 +181,9 @@ def _wrong(trial: Trial, calls: list[Call], code: Code, inspected: Inspected) ->
     if code.hoards and not diagnosis.findings:
         return failure(facts, [general.STATE, *also])
     known = trial.spec.mistakes
-    both = (
-        []
-        if diagnosis.complete
-        else [known[id].finding for id in inspected.mistakes if id in known]
-    )
+    # Where no values came back, a half-mended copy's mistake may be the search's own making.
+    left = inspected.mistakes if diagnosis.saw_values and not diagnosis.complete else ()
+    both = [known[id].finding for id in left if id in known]
     named = list(dict.fromkeys([*both, *diagnosis.findings])) or _unused(trial.spec, code)
     if inspected.edges_too and not all(finding.minor for finding in named):
         # The edge cases fail through the same slip, so they are no second mistake.

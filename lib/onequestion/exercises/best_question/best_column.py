@@ -142,8 +142,8 @@ best_column = Exercise(
 
 
 @best_column.mistake(
-    "The search ends at the first column that it accepts. Is `return` inside the loop? It belongs "
-    "after it, when every column has been tried."
+    "The first column that is accepted always wins, whatever the later ones gain. Each must be "
+    "tried, and compared with the best so far, before anything is returned."
 )
 def first_tried(columns: Columns, labels: Labels) -> AnyOf:
     scored = contenders(columns, labels)
@@ -152,8 +152,8 @@ def first_tried(columns: Columns, labels: Labels) -> AnyOf:
 
 
 @best_column.mistake(
-    "The last column wins, whatever the others gained. Keep the best gain so far from one turn of "
-    "the loop to the next, compare with it inside the loop, and return what you kept."
+    "The last column wins, whatever the others gained. Each column's gain must be compared with "
+    "the best so far, and the best is the one to return."
 )
 def last_tried(columns: Columns, labels: Labels) -> AnyOf:
     return first_tried(dict(reversed(columns.items())), labels)

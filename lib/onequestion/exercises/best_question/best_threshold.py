@@ -114,8 +114,8 @@ def lowest_gain(values: Values, labels: Labels) -> AnyOf:
 
 
 @best_threshold.mistake(
-    "The first threshold that is accepted always wins. Is `return` inside the loop? It belongs "
-    "after it. If not, check that each turn of the loop scores its own two sides afresh."
+    "The first threshold that is accepted always wins, whatever the later ones gain. Each must be "
+    "scored on its own two sides, and compared with the best so far, before anything is returned."
 )
 def first_tried(values: Values, labels: Labels) -> AnyOf:
     scored = curve(values, labels)
@@ -133,8 +133,8 @@ def last_tried(values: Values, labels: Labels) -> AnyOf:
 
 
 @best_threshold.mistake(
-    "The best gain keeps its starting value, so every threshold seems to beat it. Whenever a "
-    "better one is found, update the gain as well as the threshold."
+    "The gain returned is still a starting value, and the last threshold wins. Whenever a better "
+    "one is found, update the gain as well as the threshold."
 )
 def best_gain_not_updated(values: Values, labels: Labels) -> AnyOf:
     return AnyOf((at, start) for at, _ in last_tried(values, labels) for start in STARTING_GAINS)
@@ -186,7 +186,7 @@ def end_gaps_missed(values: Values, labels: Labels) -> AnyOf:
     return best_of([tried for tried, (_, size) in zip(curve(values, labels), sizes) if size > 1])
 
 
-@best_threshold.mistake("The last gap is never tried. `range` already stops one short of its end.")
+@best_threshold.mistake("The last gap is never tried. The best threshold can be in any gap.")
 def last_gap_missed(values: Values, labels: Labels) -> AnyOf:
     return best_of(curve(values, labels)[:-1])
 

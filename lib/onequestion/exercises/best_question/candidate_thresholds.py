@@ -94,8 +94,8 @@ def repeats_kept(values: Values) -> Values:
 
 
 @candidate_thresholds.mistake(
-    "The values are not in order when neighbours are paired. A set has no order, so sort after "
-    "removing repeats; and `sorted` returns a new list, which has to be kept."
+    "The values are not in order when neighbours are paired. Sort them, and do so last: a set has "
+    "no order, and `sorted` returns a new list, which has to be kept."
 )
 def not_sorted(values: Values) -> AnyOf:
     orders = set(values), set(iter(sorted(values))), dict.fromkeys(values), values
@@ -111,8 +111,7 @@ def values_returned(values: Values) -> Values:
 
 
 @candidate_thresholds.mistake(
-    "The last gap is left out. With n distinct values there are n − 1 gaps, and `range` already "
-    "stops one short of its end."
+    "The last gap is left out. With n distinct values there are n − 1 gaps."
 )
 def last_gap_missed(values: Values) -> Values:
     return midpoints(sorted(set(values)))[:-1]
@@ -127,8 +126,8 @@ def wraps_round(values: Values) -> Values:
 
 
 @candidate_thresholds.mistake(
-    "Only one of the two neighbours is halved. Python divides before it adds, so their sum needs "
-    "brackets round it."
+    "Only one of the two neighbours is halved. Python divides before it adds, so a sum needs "
+    "brackets if all of it is to be halved."
 )
 def sum_not_bracketed(values: Values) -> Values:
     return [low + high / 2 for low, high in gaps(values)]

@@ -158,7 +158,8 @@ def positions_from_one(n: int, count: int) -> Samples:
 
 
 @bootstrap_samples.mistake(
-    "The last position is never drawn. `range(n)` and `random.randrange(n)` already stop at n − 1."
+    "The last position is never drawn. The positions of n rows run from 0 to n − 1, and each must "
+    "have the same chance."
 )
 def last_never_drawn(n: int, count: int) -> Samples:
     return drawn(range(n - 1), n, count)
@@ -182,8 +183,8 @@ def one_draw_repeated(n: int, count: int) -> Samples:
 
 
 @bootstrap_samples.mistake(
-    "Every sample is the same. Each needs a new list, filled with new random draws. `[sample] * "
-    "count` repeats one list, as does shuffling the same one, or setting the seed each time."
+    "Every sample is the same. Each needs a new list, filled with new random draws. (`[sample] * "
+    "count` repeats one list, and setting the seed each time repeats the draws.)"
 )
 def same_sample_repeated(n: int, count: int) -> Samples:
     return drawn(range(n), n, 1) * count
@@ -206,7 +207,8 @@ def samples_run_together(n: int, count: int) -> list[int]:
 
 
 @bootstrap_samples.mistake(
-    "Only one sample comes back. Collect `count` of them in a list, and return it after the loop."
+    "Only one sample comes back. All `count` of them must be collected in a list before anything "
+    "is returned."
 )
 def one_sample_only(n: int, count: int) -> AnyOf:
     return AnyOf([drawn(range(n), n, 1), *drawn(range(n), n, 1)])

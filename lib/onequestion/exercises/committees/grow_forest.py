@@ -132,15 +132,13 @@ def table_overwritten(rows: Rows, labels: Labels, samples: Samples, depth: int) 
 
 
 @grow_forest.mistake(
-    "Only the first sample is used. Is `return` inside the loop? It ends the function."
+    "Only the first sample is used. Each needs its tree before anything is returned."
 )
 def return_inside_loop(rows: Rows, labels: Labels, samples: Samples, depth: int) -> list[Tree]:
     return planted(rows, labels, samples[:1], depth)
 
 
-@grow_forest.mistake(
-    "Only the last sample is used. Start the list before the loop, and add to it inside."
-)
+@grow_forest.mistake("Only the last sample is used. The forest must keep the tree of every sample.")
 def last_only(rows: Rows, labels: Labels, samples: Samples, depth: int) -> AnyOf:
     (tree,) = planted(rows, labels, samples[-1:], depth)
     return AnyOf([[tree], tree])

@@ -132,15 +132,16 @@ def one_place_tested(samples: Samples, position: int) -> list[int]:
 
 
 @out_of_bag.mistake(
-    "Every sample is listed. Look for the position inside one sample, not in the list of samples, "
-    "and do not compare it with a whole sample."
+    "Every sample is listed, so the test never tells them apart. It must look for the position "
+    "among the draws of one sample."
 )
 def every_sample_listed(samples: Samples, position: int) -> list[int]:
     return list(range(len(samples)))
 
 
 @out_of_bag.mistake(
-    "The search ends at the first sample, or the first that is found. Return after the loop."
+    "The search ends at the first sample, or the first that is found. Every sample must be tested "
+    "before anything is returned."
 )
 def return_inside_loop(samples: Samples, position: int) -> AnyOf:
     first = plain.out_of_bag(samples, position)[:1]

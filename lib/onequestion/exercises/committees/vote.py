@@ -59,7 +59,9 @@ def votes_not_counted(forest: list[Tree], row: Row) -> Labels:
     return ballots(forest, row)
 
 
-@vote.mistake("The first tree decides alone. Is `return` inside the loop? Every tree has a vote.")
+@vote.mistake(
+    "The first tree decides alone. Every tree's vote must be counted before anything is returned."
+)
 def first_only(forest: list[Tree], row: Row) -> Any:
     return plain.predict(forest[0], row)
 

@@ -188,7 +188,7 @@ def depth_not_reduced(rows: Rows, labels: Labels, max_depth: int) -> Tree:
 
 
 @grow_tree.mistake(
-    "The tree asks one question more than `max_depth` allows. Stop at 0, not below it."
+    "The tree asks one question more than `max_depth` allows. At 0 it must be a leaf."
 )
 def one_level_too_deep(rows: Rows, labels: Labels, max_depth: int) -> Tree:
     return grown(rows, labels, max_depth + 1)

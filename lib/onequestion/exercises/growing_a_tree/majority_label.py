@@ -138,16 +138,16 @@ def rarest_label(labels: Labels) -> AnyOf:
 
 
 @majority_label.mistake(
-    "The first one is returned, whatever the others are. Look for a `return` inside the loop, "
-    "counts that never grow, or a first item taken before anything is sorted by count."
+    "The first label is returned, whatever the others are. Every label must be counted, and the "
+    "counts compared, before anything is returned."
 )
 def first_only(labels: Labels) -> Any:
     return labels[0]
 
 
 @majority_label.mistake(
-    "The last one met always wins. Inside the loop, are the earlier ones kept? If you track the "
-    "best so far, update its count as well as its label, and return that label."
+    "The last label met always wins. If you track the best so far, update its count as well as its "
+    "label, and return that label."
 )
 def last_only(labels: Labels) -> AnyOf:
     return AnyOf([labels[-1], list(Counter(labels))[-1]])

@@ -151,8 +151,8 @@ def leaf_for_label(tree: Tree, row: Row) -> Tree:
 
 
 @predict.mistake(
-    "The function calls itself but drops what that call returns, so the label never gets back to "
-    "the top. Every such call needs a `return` in front of it."
+    "Your function returns `None` unless the tree is a single leaf. If it calls itself, the label "
+    "gets back to the top only when every such call has a `return` in front of it."
 )
 def result_not_passed_back(tree: Tree, row: Row) -> Any:
     return tree.get("label")

@@ -165,7 +165,7 @@ def column_not_used(rows: Rows, labels: Labels, column: int, threshold: float) -
 
 
 @split_rows.mistake(
-    "Only the first row is used. Is `return` inside the loop? It ends the function."
+    "Only the first row is used. Every row must reach its side before anything is returned."
 )
 def return_inside_loop(rows: Rows, labels: Labels, column: int, threshold: float) -> Any:
     return plain.split_rows(rows[:1], labels[:1], column, threshold)

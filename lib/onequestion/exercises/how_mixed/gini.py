@@ -69,16 +69,15 @@ gini.version_of("shares_rounded")(lambda labels: counted.shares_rounded(tally(la
 
 
 @gini.mistake(
-    "Only one class's square is used. Look for a `return` inside the loop, or `=` where a running "
-    "sum needs `+=`."
+    "Only one class's square is used. Every class must be in the sum before anything is returned."
 )
 def one_class_only(labels: Labels) -> AnyOf:
     return AnyOf([1 - p**2 for p in shares(labels)] or [0])
 
 
 @gini.mistake(
-    "The loop goes through every label in the list, so a class with five members enters the sum "
-    "five times. Each different label should enter once."
+    "Every label in the list gets a term, so a class with five members enters the sum five times. "
+    "Each different label should enter once."
 )
 def class_counted_per_item(labels: Labels) -> AnyOf:
     counts = [labels.count(label) for label in labels]
@@ -103,6 +102,7 @@ def keys_for_counts(labels: Labels) -> float:
     return labels_as_counts(list(set(labels)))
 
 
+gini.version_of("keys_for_counts")(lambda labels: impurity.gini_from_counts(set(labels)))
 gini.version_of("keys_for_counts")(lambda labels: one_less_squares([*set(labels)], len(labels)))
 
 

@@ -46,7 +46,7 @@ gini_from_counts = Exercise(
     kinds=[
         Kind(
             "empty_group",
-            "A basket with nothing in it needs a case of its own. It can be an empty list or a "
+            "Your function mishandles a basket with nothing in it. That can be an empty list or a "
             "list of zeros; either way its total is 0, and the result should be 0.",
             lambda counts: sum(counts) == 0,
             edge=True,
@@ -87,8 +87,8 @@ PURITY = (
     "p × (1 − p), that is the impurity already.)"
 )
 NOT_SQUARED = (
-    "The shares are added up before being squared, or never squared, and shares always add up to "
-    "1. Square each share first, and then add."
+    "Your function returns 0 even for a mixed group. Shares always add up to 1, so is each one "
+    "squared before they are added? If it is, check that every class reaches the sum."
 )
 BY_CLASSES = (
     "Each count is divided by the number of classes. A share is a count divided by the number of "
@@ -121,7 +121,9 @@ def divided_by_classes(counts: list[int]) -> float:
     return 1 - sum((count / len(counts)) ** 2 for count in counts)
 
 
-@gini_from_counts.mistake("Each share is multiplied by 2. A square is `p ** 2`, with two stars.")
+@gini_from_counts.mistake(
+    "The result is always −1, as when each share is multiplied by 2. A square is `p ** 2`."
+)
 def doubled_not_squared(counts: list[int]) -> float:
     return -1
 
@@ -156,15 +158,15 @@ def each_taken_from_one(counts: list[int]) -> float:
 
 
 @gini_from_counts.mistake(
-    "Only the first count is used. Is `return` inside the loop? It ends the function at once."
+    "Only the first count is used. Every count must be in the sum before anything is returned."
 )
 def return_inside_loop(counts: list[int]) -> float:
     return 1 - (counts[0] / sum(counts)) ** 2
 
 
 @gini_from_counts.mistake(
-    "Only the last count is used. Inside a loop, `=` replaces a running sum and `+=` adds to it; "
-    "check too that the sum starts before the loop and grows inside it."
+    "Only the last count is used. A running sum starts before a loop and grows inside it, where "
+    "`+=` adds to it and `=` would replace it."
 )
 def last_only(counts: list[int]) -> float:
     return 1 - (counts[-1] / sum(counts)) ** 2

@@ -46,7 +46,7 @@ def bits(ps: Iterable[float]) -> float:
 
 
 @entropy.mistake(
-    "`log` on its own is the natural logarithm, to base e. Entropy in bits needs base 2."
+    "The logarithm is the natural one, to base e, which `log` on its own gives. Bits need base 2."
 )
 def natural_log(labels: Labels) -> float:
     return -sum(p * math.log(p) for p in shares(labels))
@@ -66,8 +66,8 @@ def wrong_sign(labels: Labels) -> float:
 
 
 @entropy.mistake(
-    "A 1 is added, or the sum is taken from 1 as in Gini impurity. Entropy is the sum itself, "
-    "starting from 0."
+    "The result is 1 plus the entropy, or 1 minus it. Unlike Gini impurity, entropy is the sum "
+    "itself, starting from 0."
 )
 def taken_from_one(labels: Labels) -> AnyOf:
     return AnyOf([1 - bits(shares(labels)), 1 + bits(shares(labels))])
@@ -105,16 +105,15 @@ def divided_by_classes(labels: Labels) -> float:
 
 
 @entropy.mistake(
-    "The loop goes through every label in the list, so a class with five members enters the sum "
-    "five times. Each different label should enter once."
+    "Every label in the list gets a term, so a class with five members enters the sum five times. "
+    "Each different label should enter once."
 )
 def class_counted_per_item(labels: Labels) -> float:
     return bits(labels.count(label) / len(labels) for label in labels)
 
 
 @entropy.mistake(
-    "Only one class's term is used. Look for a `return` inside the loop, or `=` where a running "
-    "sum needs `+=`."
+    "Only one class's term is used. Every class must be in the sum before anything is returned."
 )
 def one_class_only(labels: Labels) -> AnyOf:
     return AnyOf(bits([p]) for p in shares(labels))

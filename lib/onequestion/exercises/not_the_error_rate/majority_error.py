@@ -93,7 +93,7 @@ def rarest_predicted(labels: Labels) -> float:
 
 @majority_error.mistake(
     "The label that is predicted is the largest, or the last in the alphabet, and not the "
-    "commonest. `max` and `sorted` look at a dictionary's keys; the counts are its values."
+    "commonest. (`max` and `sorted` look at a dictionary's keys; the counts are its values.)"
 )
 def largest_label(labels: Labels) -> float:
     return error_of(max(labels), labels)

@@ -50,9 +50,9 @@ def after_instead(left: Labels, right: Labels) -> float:
 
 
 @gini_gain.mistake(
-    "The gain is always 0, so your before and after are the same number. Before is the impurity "
-    "of all the labels as one group; after is the weighted impurity of the separate sides. (If "
-    "you work out impurities yourself, check too that each share is squared.)"
+    "The gain is 0 even for a useful question. Are your before and after the same number? Before "
+    "is the impurity of all the labels as one group; after is the weighted impurity of the "
+    "separate sides."
 )
 def no_difference(left: Labels, right: Labels) -> float:
     return 0

@@ -79,8 +79,7 @@ def sizes_for_weights(left: Labels, right: Labels) -> float:
 
 
 @split_impurity.mistake(
-    "Only one side reaches the result. Both must be added in: look for a `return` inside a loop, "
-    "`=` in place of `+=`, or a sum that breaks off at the end of a line."
+    "Only one side reaches the result. Both must be added in before anything is returned."
 )
 def one_side_only(left: Labels, right: Labels) -> AnyOf:
     return AnyOf(len(side) / len(left + right) * impurity.gini(side) for side in (left, right))
@@ -108,8 +107,8 @@ def one_weight_twice(left: Labels, right: Labels) -> AnyOf:
 
 
 @split_impurity.mistake(
-    "Only one side's term is divided by the total. Python divides before it adds, so a sum needs "
-    "brackets round it if all of it is to be divided."
+    "Only one side's term is divided by the total, and both must be. Python divides before it "
+    "adds, so a sum needs brackets if all of it is to be divided."
 )
 def sum_not_bracketed(left: Labels, right: Labels) -> float:
     return len(left) * impurity.gini(left) + len(right) * impurity.gini(right) / len(left + right)

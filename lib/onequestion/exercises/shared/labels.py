@@ -187,7 +187,7 @@ def rare_class(counts_of: Callable[..., Collection[int]]) -> Kind:
 
 EMPTY = Kind(
     "empty_group",
-    "An empty group needs a case of its own: it has no shares to work with, and the problem says "
+    "Your function mishandles an empty group. It has no shares to work with, and the problem says "
     "what to return for it.",
     lambda labels: not labels,
     edge=True,

@@ -64,15 +64,15 @@ def one_class_only(p: float) -> AnyOf:
 
 
 @binary_gini.mistake(
-    "The second square is added, where both must be taken away. A minus reaches over a sum only "
-    "when the sum is in brackets."
+    "The second square is added, where both must be taken away. Check each sign: a minus reaches "
+    "over a sum only when the sum is in brackets."
 )
 def second_square_added(p: float) -> float:
     return 1 - p**2 + (1 - p) ** 2
 
 
 @binary_gini.mistake(
-    "The result is just p. Python multiplies before it subtracts, so `1 - p` needs brackets.",
+    "The result is just p, as when `1 - p` has no brackets: Python multiplies before it subtracts.",
     clue="*",
 )
 def brackets_missing(p: float) -> float:

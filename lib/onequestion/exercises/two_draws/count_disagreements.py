@@ -68,15 +68,16 @@ def neighbours_only(labels: Labels) -> int:
 
 
 @count_disagreements.mistake(
-    "Only pairs that start with the first piece are counted. Is `return` inside the outer loop?"
+    "Only the pairs that start with the first piece are counted. Every piece must have its turn "
+    "before anything is returned."
 )
 def first_piece_only(labels: Labels) -> int:
     return differing(labels[:1], labels)
 
 
 @count_disagreements.mistake(
-    "Only the pairs that start with the last piece are counted. Is the count set back to 0 inside "
-    "the outer loop?"
+    "Only the pairs that start with the last piece are counted. The count must keep those of every "
+    "earlier piece too."
 )
 def last_piece_only(labels: Labels) -> int:
     return differing(labels[-1:], labels)
@@ -88,8 +89,8 @@ def share_for_count(labels: Labels) -> float:
 
 
 @count_disagreements.mistake(
-    "The positions are compared, not the labels that stand there. Two different pieces agree when "
-    "they are of the same kind."
+    "Any two different pieces are counted as disagreeing, as when positions are compared in place "
+    "of the labels there. Two pieces of the same kind agree."
 )
 def positions_compared(labels: Labels) -> int:
     return len(labels) * (len(labels) - 1)

@@ -123,8 +123,8 @@ def kinds_drawn(labels: Labels, trials: int) -> float:
 
 
 @simulate_disagreement.mistake(
-    "The two draws' positions are compared, or their identity with `is`. Compare their labels "
-    "with `!=`: two different plums agree."
+    "Any two different pieces are counted as disagreeing, as when their positions are compared, or "
+    "their identity with `is`. Compare their labels: two different plums agree."
 )
 def pieces_compared(labels: Labels, trials: int) -> float:
     return 1 - 1 / len(labels)
@@ -146,16 +146,16 @@ def divided_by_pieces(labels: Labels, trials: int) -> float:
 
 
 @simulate_disagreement.mistake(
-    "Next to no trials are counted as disagreeing. Look for a `return` inside the loop, a count "
-    "that is reset on each turn, `//` for `/`, or draws that are not made afresh in each trial."
+    "The result is 0, or next to it, even for a mixed basket. Are all the trials played, each with "
+    "two fresh draws, and does every disagreement count towards the share?"
 )
 def trials_not_counted(labels: Labels, trials: int) -> float:
     return 0
 
 
 @simulate_disagreement.mistake(
-    "Every trial comes out the same way. Both draws must be made afresh inside the loop, and a "
-    "seed, if you set one, only once before it."
+    "The result is 0 or 1, as if every trial came out the same way. Each needs two fresh draws, "
+    "and a seed, if you set one, is set only once before them all."
 )
 def drawn_once(labels: Labels, trials: int) -> AnyOf:
     return AnyOf([1, 0] if len(set(labels)) > 1 else [0])

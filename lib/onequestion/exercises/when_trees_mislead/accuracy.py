@@ -113,13 +113,13 @@ def floor_division(predictions: Labels, labels: Labels) -> int:
 
 
 @accuracy.mistake(
-    "Only the first prediction is used. Is `return` inside the loop? It ends the function."
+    "Only the first prediction is used. Every one must be compared before anything is returned."
 )
 def return_inside_loop(predictions: Labels, labels: Labels) -> float:
     return (predictions[0] == labels[0]) / len(labels)
 
 
-@accuracy.mistake("The last prediction is left out. `range(n)` already stops at n − 1.")
+@accuracy.mistake("The last prediction is left out. Every position counts, from 0 to n − 1.")
 def last_skipped(predictions: Labels, labels: Labels) -> float:
     return count_for_share(predictions[:-1], labels) / len(labels)
 
@@ -154,7 +154,10 @@ def order_lost(predictions: Labels, labels: Labels) -> float:
 accuracy.version_of("order_lost")(lambda a, b: plain.accuracy(sorted(a), sorted(b)))
 
 
-@accuracy.mistake("`==` on two lists gives one answer for the whole of them. Compare item by item.")
+@accuracy.mistake(
+    "The result is 0 unless every prediction is right, as when `==` compares two whole lists. Each "
+    "prediction counts for itself."
+)
 def whole_lists_compared(predictions: Labels, labels: Labels) -> AnyOf:
     return AnyOf([float(predictions == labels), (predictions == labels) / len(labels)])
 

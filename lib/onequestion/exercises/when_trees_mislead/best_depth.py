@@ -156,8 +156,8 @@ def always_the_deepest(depths: list[int], scores: list[float]) -> int:
 
 
 @best_depth.mistake(
-    "The first depth always wins. Look for a `return` inside the loop, or a comparison that is "
-    "never true."
+    "The first depth always wins, whatever the later ones score. Each score must be compared with "
+    "the best so far before anything is returned."
 )
 def always_the_shallowest(depths: list[int], scores: list[float]) -> int:
     return depths[0]
