@@ -21,6 +21,7 @@ from ..sandbox.job import CannotConfine
 from ..sandbox.runner import CAN_FORK, Runner, require_confinement
 from ..submission.assess import Assessor, Empty, Marked
 from ..submission.files import Refused, storable
+from ..submission.magics import python_of
 from ..submission.scheme import Scheme
 
 __all__ = ["CannotConfine", "Marked", "Marker", "Unreadable"]
@@ -147,6 +148,7 @@ def _start_worker(expected: Sequence[str], *settings: Any) -> None:
         _worker.runner.prove(expected)
         for id in expected:
             exercises.find(id).cases(settings[0])
+    python_of("%time 0")  # loads IPython, which some submission in most classes needs
 
 
 def _end_with_parent() -> None:
