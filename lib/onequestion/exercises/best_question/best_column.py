@@ -5,12 +5,11 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from onequestion.authoring import AnyOf, Exercise, Kind, Ladder
+from onequestion.authoring import AnyOf, Case, Exercise, Kind, Ladder
 from onequestion.exercises.best_question.best_threshold import best_threshold
 from onequestion.exercises.best_question.columns import (
     ALMOST_TIED,
     NEAR_TIE,
-    STARTING_GAINS,
     TIE,
     Scored,
     Values,
@@ -46,8 +45,8 @@ def _question_asked(result: Any, columns: Columns, labels: Labels) -> list[Any]:
     return [name if split >= 0 else "a best column", split, gain]
 
 
-def tables(rng: random.Random) -> Iterator[tuple[Columns, Labels]]:
-    fixed: list[tuple[Columns, Labels]] = [
+def tables(rng: random.Random) -> Iterator[Case]:
+    yield from [
         ({"age": [30, 20]}, spelt("yn")),
         ({"age": [20, 30]}, spelt("yn")),
         ({"debt": [3, 3, 3, 3, 1]}, spelt("ynyyn")),
@@ -67,7 +66,6 @@ def tables(rng: random.Random) -> Iterator[tuple[Columns, Labels]]:
         ({"rent": [5, 6, 7, 8, 9], "debt": [0.5, 0.1, 0.2, 0.1, 0.4]}, [1, 0, 1, 1, 1]),
         ({"age": [20, 30, 40], "dose": [0.000001, 0.000003, 0.000002]}, spelt("nyn")),
     ]
-    yield from fixed
     for rows, labels in crowded(12, columns=3):
         yield dict(zip(["debt", "rent", "age"], map(list, zip(*rows)))), labels
     values, labels = ALMOST_TIED
@@ -183,16 +181,6 @@ def highest_threshold(columns: Columns, labels: Labels) -> AnyOf:
 def last_name(columns: Columns, labels: Labels) -> AnyOf:
     scored = contenders(columns, labels)
     return AnyOf(tried for tried in scored if tried[0] == max(scored)[0])
-
-
-@best_column.mistake(
-    "A column that can be split is skipped. Two distinct values are enough, and repeats do no "
-    "harm: skip a column only when all its values are equal."
-)
-def usable_column_skipped(columns: Columns, labels: Labels) -> AnyOf:
-    kept = {name: values for name, values in columns.items() if len(set(values)) > 2}
-    starts = itertools.product((None, ""), (None, 0), STARTING_GAINS)
-    return AnyOf(highest(contenders(kept, labels)) or starts)
 
 
 @best_column.mistake("The three results are not in the order asked for: name, threshold, gain.")

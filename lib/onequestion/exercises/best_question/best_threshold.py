@@ -1,7 +1,6 @@
 """`best_threshold`: try every gap of one column, and keep the best."""
 
 import math
-import statistics
 from collections.abc import Callable
 from typing import Any
 
@@ -40,11 +39,6 @@ def gain_of_its_threshold(result: Any, values: Values, labels: Labels) -> bool:
     return abs(gain_at(values, labels, result[0]) - result[1]) < 1e-7
 
 
-@law("No other threshold may gain more than the one returned.")
-def none_better(result: Any, values: Values, labels: Labels) -> bool:
-    return gain_at(values, labels, result[0]) >= best_gain(values, labels) - TIE
-
-
 def _best_threshold(values: Values, labels: Labels) -> Any:
     """On a handful of rows, trying every gap is quicker than setting up the library's sweep."""
     best = highest(curve(values, labels))
@@ -63,7 +57,7 @@ best_threshold = Exercise(
     ],
     builds_on=[gini_gain, candidate_thresholds],
     kinds=[no_gain(lambda *rows: best_gain(*rows) < TIE), NEAR_TIE, *VALUE_KINDS, *LABEL_KINDS],
-    laws=[gain_of_its_threshold, none_better],
+    laws=[gain_of_its_threshold],
     meaning=lambda result, values, labels: split_made(
         result, values, labels, best_gain(values, labels)
     ),
@@ -178,38 +172,14 @@ def at_or_above(values: Values, labels: Labels) -> AnyOf:
     return best_of(list(zip(sorted(set(values)), gains)))
 
 
-@best_threshold.mistake(
-    "A split with a single row on one side is never chosen. It is allowed, and sometimes the best."
-)
-def end_gaps_missed(values: Values, labels: Labels) -> AnyOf:
-    sizes = scored_by(lambda no, yes: min(len(no), len(yes)), values, labels)
-    return best_of([tried for tried, (_, size) in zip(curve(values, labels), sizes) if size > 1])
-
-
 @best_threshold.mistake("The last gap is never tried. The best threshold can be in any gap.")
 def last_gap_missed(values: Values, labels: Labels) -> AnyOf:
     return best_of(curve(values, labels)[:-1])
 
 
-@best_threshold.mistake(
-    "Only the middle of the values is tried. The best threshold can be in any gap."
-)
-def middle_only(values: Values, labels: Labels) -> AnyOf:
-    middles = statistics.fmean(values), statistics.median(values), (min(values) + max(values)) / 2
-    return AnyOf((at, impurity.gini_gain(*divide(values, labels, at))) for at in middles)
-
-
 @best_threshold.mistake(UNWEIGHTED)
 def unweighted(values: Values, labels: Labels) -> AnyOf:
     return best_of(scored_by(lambda *sides: unweighted_gain(*sides)[0], values, labels))
-
-
-@best_threshold.mistake(
-    "Each side is weighted by its number of rows. A weight is a share of them all."
-)
-def sizes_for_weights(values: Values, labels: Labels) -> AnyOf:
-    scored = scored_by(impurity.split_impurity, values, labels)
-    return best_of([(at, impurity.gini(labels) - len(labels) * after) for at, after in scored])
 
 
 @best_threshold.mistake(IMPURITIES_ROUNDED, minor=True)

@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 
 from onequestion import splits
-from onequestion.authoring import AnyOf, Exercise, Kind, Ladder, law
+from onequestion.authoring import AnyOf, Exercise, Ladder, law
 from onequestion.exercises.best_question.columns import (
     ALL_EQUAL,
     VALUE_KINDS,
@@ -18,8 +18,8 @@ from onequestion.exercises.best_question.columns import (
 )
 
 
-def value_lists(rng: random.Random) -> Iterator[tuple[Values]]:
-    fixed: list[Values] = [
+def value_lists(rng: random.Random) -> Iterator[object]:
+    yield from [
         [5],
         [4, 4, 4],
         [-1, -1, -2],
@@ -39,8 +39,7 @@ def value_lists(rng: random.Random) -> Iterator[tuple[Values]]:
         [100, 9, 25, 64, 17],
         [18, 22, 25, 28, 32, 45],
     ]
-    yield from ((values,) for values in fixed)
-    yield from ((draw_column(rng, size),) for size in (6, 7, 8, 9))
+    yield from (draw_column(rng, size) for size in (6, 7, 8, 9))
 
 
 @law("There is one threshold for each gap, so one fewer than there are distinct values.")
@@ -62,11 +61,6 @@ candidate_thresholds = Exercise(
     ladders=[thinned(lambda: [(list(range(1100)),)], Ladder.steps)],
     kinds=[
         ALL_EQUAL,
-        Kind(
-            "two_values",
-            "Your function mishandles a column with exactly two distinct values. It has one gap.",
-            lambda values: len(set(values)) == 2,
-        ),
         *VALUE_KINDS,
     ],
     laws=[one_for_each_gap, inside_the_values],
@@ -148,22 +142,6 @@ def width_for_middle(values: Values) -> Values:
 def whole_midpoints(values: Values) -> AnyOf:
     exact = midpoints(sorted(set(values)))
     return AnyOf(list(map(whole, exact)) for whole in (math.floor, int, round))
-
-
-@candidate_thresholds.mistake(
-    "Each threshold is a fixed step away from one value. That is halfway only for one width of "
-    "gap. Check too that it is the position that has 1 added: `v[i + 1]`, not `v[i] + 1`."
-)
-def fixed_step(values: Values) -> Values:
-    return [low + 0.5 for low, _ in gaps(values)]
-
-
-@candidate_thresholds.mistake(
-    "A gap next to a value of 0 is left out. `if x:` is false for 0 as well as for `None`; to "
-    "test for `None` alone, write `x is None`."
-)
-def zero_skipped(values: Values) -> Values:
-    return [(low + high) / 2 for low, high in gaps(values) if low]
 
 
 @candidate_thresholds.mistake(

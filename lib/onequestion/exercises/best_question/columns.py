@@ -7,12 +7,11 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from onequestion import impurity, splits
+from onequestion import plain
 from onequestion.authoring import Case, Kind, Ladder
 from onequestion.exercises.shared import ladders
 from onequestion.exercises.shared.labels import (
     ALPHABETS,
-    alike_labels,
     crowded,
     draw_labels,
     false_label,
@@ -42,10 +41,7 @@ def divide(values: Sequence[float], labels: Sequence[Any], at: float) -> tuple[L
 
 @functools.lru_cache(maxsize=4096)
 def _curve(values: tuple[float, ...], labels: tuple[Any, ...]) -> Scored:
-    if len(values) > 40:  # from here on, the library's sweep repays its setting up
-        return list(zip(*(array.tolist() for array in splits.gain_curve(values, labels))))
-    gaps = midpoints(sorted(set(values)))
-    return [(at, impurity.gini_gain(*divide(values, labels, at))) for at in gaps]
+    return list(plain.sweep(list(values), list(labels)).items())
 
 
 def curve(values: Values, labels: Labels) -> Scored:
@@ -92,8 +88,8 @@ def draw_column(rng: random.Random, size: int) -> Values:
     return rng.sample([*pool, *rng.choices(pool, k=2)], size)
 
 
-def labelled_columns(rng: random.Random) -> Iterator[tuple[Values, Labels]]:
-    fixed: list[tuple[Values, Labels]] = [
+def labelled_columns(rng: random.Random) -> Iterator[Case]:
+    yield from [
         ([8, 3], spelt("yy")),
         ([9, 4, 9, 4], spelt("yynn")),
         ([2, 5], spelt("ny")),
@@ -126,7 +122,6 @@ def labelled_columns(rng: random.Random) -> Iterator[tuple[Values, Labels]]:
         ([6, 5, 4, 3, 2, 1], [7, 3, 5, 5, 3, 3]),
         ([2, 4, 6, 8, 10, 12, 14], spelt("nnnynyn")),
     ]
-    yield from fixed
     yield from (([value for (value,) in rows], labels) for rows, labels in crowded(40))
     for alphabet in ALPHABETS[2:6]:
         yield draw_column(rng, 7), draw_labels(rng, alphabet, 7)
@@ -199,11 +194,6 @@ VALUE_KINDS = [
         lambda values, *_: min(values) <= 0,
     ),
     only_when(
-        "lowest_is_zero",
-        "the lowest value is 0. Look for a starting value of 0, which the first row then equals.",
-        lambda values, *_: min(values) == 0,
-    ),
-    only_when(
         "fractional_values",
         "the values are not whole numbers. Look for `int`, `//`, `round` or `range`.",
         lambda values, *_: any(value != int(value) for value in values),
@@ -218,5 +208,4 @@ VALUE_KINDS = [
 LABEL_KINDS = [
     *label_kinds(lambda values, labels, *_: labels),
     false_label(lambda values, labels, *_: labels, edge=False),
-    alike_labels(lambda values, labels, *_: labels),
 ]

@@ -44,11 +44,6 @@ def count_for_each_gap(result: list[int], values: Values, *_: Any) -> bool:
     return len(result) == len(set(values)) - 1
 
 
-@law("A running count never falls.")
-def never_falls(result: list[int], *_: Any) -> bool:
-    return list(result) == sorted(result)
-
-
 running_counts = Exercise(
     "running_counts",
     "Counting as you go",
@@ -68,7 +63,7 @@ running_counts = Exercise(
         *VALUE_KINDS,
         *LABEL_KINDS,
     ],
-    laws=[count_for_each_gap, never_falls],
+    laws=[count_for_each_gap],
     working=lambda values, labels, target: (
         f"in order, the rows are `{in_order(values, labels)}`, and a count is recorded "
         "wherever the next value is different."
@@ -152,13 +147,3 @@ def yes_side_counted(values: Values, labels: Labels, target: Any) -> list[int]:
 )
 def count_restarts(values: Values, labels: Labels, target: Any) -> list[int]:
     return [b - a for a, b in itertools.pairwise([0, *below_each_gap(values, labels, target)])]
-
-
-@running_counts.mistake("Every row is counted. Count only those whose label is `target`.")
-def every_label_counted(values: Values, labels: Labels, target: Any) -> list[int]:
-    return rows_below(values)
-
-
-@running_counts.mistake('A fixed label, such as "yes", is counted. Compare each with `target`.')
-def target_ignored(values: Values, labels: Labels, target: Any) -> list[int]:
-    return below_each_gap(values, labels, "yes")

@@ -63,10 +63,3 @@ def start_shrunk(start: float, trees: list[Tree], rate: float, row: Row) -> floa
 @boosted_predict.mistake("Only the last tree counts. Each correction stays in the total.")
 def last_tree_only(start: float, trees: list[Tree], rate: float, row: Row) -> float:
     return start + rate * predict(trees[-1], row) if trees else start
-
-
-@boosted_predict.mistake(
-    "The corrections are subtracted. A positive residual means that the prediction was too low."
-)
-def subtracted(start: float, trees: list[Tree], rate: float, row: Row) -> float:
-    return boosting.boosted_predict(start, trees, -rate, row)

@@ -75,3 +75,15 @@ def tie_improves(errors: Numbers, patience: int) -> int:
 def count_not_reset(errors: Numbers, patience: int) -> int:
     failures = [n for n in range(1, len(errors)) if errors[n] >= min(errors[:n])]
     return never_stops(errors[: failures[patience - 1]] if failures[patience - 1 :] else errors, 0)
+
+
+@rounds_to_keep.mistake(
+    "Each error is compared with the one before it. A round improves only if it beats the best of "
+    "all the earlier ones."
+)
+def best_not_kept(errors: Numbers, patience: int) -> int:
+    kept = 0
+    for n in range(1, len(errors)):
+        if n - kept <= patience and errors[n] < errors[n - 1]:
+            kept = n
+    return kept

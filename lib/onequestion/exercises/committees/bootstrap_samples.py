@@ -106,7 +106,7 @@ bootstrap_samples = Exercise(
     "Draw the samples",
     2,
     reference=plain.bootstrap_samples,
-    inputs=lambda rng: SIZES,
+    inputs=SIZES,
     ladders=[LONG_TABLE],
     meaning=traits,
     overall=seeded_inside,
@@ -228,11 +228,3 @@ def sets_for_samples(n: int, count: int) -> AnyOf:
     """A few small samples may or may not have had a repeat to lose."""
     unique = [list(set(sample)) for sample in drawn(range(n), n, count)]
     return AnyOf([unique, *([[[0]] * count, [[0] * n] * count] if n * count < DRAWS else [])])
-
-
-@bootstrap_samples.mistake(
-    "Some samples can never come up, such as one position throughout. Make each draw without "
-    "regard to the others, and keep whatever is drawn."
-)
-def some_samples_refused(n: int, count: int) -> Samples:
-    return [s for s in drawn(range(n), n, 9 * count) if n == 1 or len(set(s)) > 1][:count]

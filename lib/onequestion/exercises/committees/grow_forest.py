@@ -8,7 +8,7 @@ from typing import Any
 from onequestion import plain
 from onequestion.authoring import AnyOf, Case, Exercise, is_sequence
 from onequestion.exercises.growing_a_tree.grow_tree import grow_tree
-from onequestion.exercises.shared.labels import crowded, false_label, only_when
+from onequestion.exercises.shared.labels import crowded, false_label
 from onequestion.exercises.shared.trees import as_grown, draw_table, grown, line
 from onequestion.plain import Labels, Rows, Samples, Tree
 
@@ -67,18 +67,6 @@ grow_forest = Exercise(
     meaning=as_forest,
     kinds=[
         false_label(lambda rows, labels, *_: labels),
-        only_when(
-            "depth_of_zero",
-            "`max_depth` is 0. Hand it to `grow_tree` as it is, "
-            "and each tree will be a single leaf.",
-            lambda rows, labels, samples, depth: depth == 0,
-        ),
-        only_when(
-            "many_samples",
-            "there are many samples, with positions of two "
-            "digits. Keep one tree for each sample, in their order.",
-            lambda rows, labels, samples, depth: len(samples) > 10,
-        ),
     ],
     forbids=["fit"],
     hints=[
@@ -150,16 +138,6 @@ def last_only(rows: Rows, labels: Labels, samples: Samples, depth: int) -> AnyOf
 )
 def keys_for_trees(rows: Rows, labels: Labels, samples: Samples, depth: int) -> list[str]:
     return [key for tree in planted(rows, labels, samples, depth) for key in tree]
-
-
-@grow_forest.mistake("The trees are not grown to `max_depth`. Hand it to `grow_tree` as it is.")
-def depth_not_passed_on(rows: Rows, labels: Labels, samples: Samples, depth: int) -> list[Tree]:
-    return planted(rows, labels, samples, 3)
-
-
-grow_forest.version_of("depth_not_passed_on")(
-    lambda rows, labels, samples, depth: planted(rows, labels, samples, depth - 1)
-)
 
 
 @grow_forest.mistake(

@@ -7,7 +7,6 @@ from typing import Any
 
 from onequestion import plain
 from onequestion.authoring import AnyOf, Case, Exercise, Kind, Unordered, is_sequence
-from onequestion.exercises.shared.labels import only_when
 from onequestion.plain import Samples
 
 
@@ -64,26 +63,6 @@ out_of_bag = Exercise(
             lambda *case: not plain.out_of_bag(*case),
             edge=True,
         ),
-        only_when(
-            "in_no_sample",
-            "no sample holds the row. All are then listed.",
-            lambda samples, position: all(position not in sample for sample in samples),
-        ),
-        only_when(
-            "first_row",
-            "the position is 0, which is the first row.",
-            lambda samples, position: position == 0,
-        ),
-        only_when(
-            "many_samples",
-            "there are more than ten samples.",
-            lambda samples, position: len(samples) > 10,
-        ),
-        only_when(
-            "large_position",
-            "the position has more than one digit.",
-            lambda samples, position: position > 9,
-        ),
     ],
     hints=[
         "`position not in sample` tests one sample.",
@@ -118,9 +97,13 @@ def count_for_list(samples: Samples, position: int) -> int:
     "A sample is listed because one of its draws is another row. It is out of bag only if all of "
     "them are, which is known only after the last."
 )
-def decided_at_each_draw(samples: Samples, position: int) -> AnyOf:
-    listed = [n for n, sample in enumerate(samples) for draw in sample if draw != position]
-    return AnyOf([listed, sorted(set(listed))])
+def decided_at_each_draw(samples: Samples, position: int) -> list[int]:
+    return [n for n, sample in enumerate(samples) for draw in sample if draw != position]
+
+
+@out_of_bag.version_of("decided_at_each_draw")
+def listed_once(samples: Samples, position: int) -> list[int]:
+    return sorted(set(decided_at_each_draw(samples, position)))
 
 
 @out_of_bag.mistake(

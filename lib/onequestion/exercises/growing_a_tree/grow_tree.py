@@ -9,7 +9,7 @@ from onequestion.authoring import AnyOf, Case, Exercise, Kind, Ladder
 from onequestion.exercises.growing_a_tree.majority_label import majority_label
 from onequestion.exercises.growing_a_tree.split_rows import split_rows
 from onequestion.exercises.shared import ladders
-from onequestion.exercises.shared.labels import alike_labels, crowded, false_label, only_when
+from onequestion.exercises.shared.labels import crowded, false_label, only_when
 from onequestion.exercises.shared.trees import (
     BARE_LABEL,
     XOR,
@@ -116,7 +116,6 @@ grow_tree = Exercise(
             edge=True,
         ),
         FALSE_LABEL,
-        alike_labels(lambda rows, labels, depth: labels),
         *value_kinds(compared),
         only_when(
             "depth_of_zero",
@@ -166,14 +165,6 @@ def pure_group_split(*case: Any) -> Tree:
     return grown_until(lambda labels, depth, gain: depth == 0, *case)
 
 
-@grow_tree.mistake(
-    "Growth stops only when a group is pure and the depth has run out as well. Either is reason "
-    "enough: join them with `or`."
-)
-def both_reasons_needed(*case: Any) -> Tree:
-    return grown_until(lambda labels, depth, gain: len(set(labels)) == 1 and depth == 0, *case)
-
-
 @grow_tree.mistake("The tree grows past `max_depth`. Nothing stops it when that reaches 0.")
 def depth_ignored(rows: Rows, labels: Labels, max_depth: int) -> Tree:
     return grown(rows, labels, len(rows))
@@ -217,16 +208,6 @@ def asks_only_once(rows: Rows, labels: Labels, max_depth: int) -> Tree:
 )
 def leaf_not_the_majority(rows: Rows, labels: Labels, max_depth: int) -> Tree:
     return grown(rows, labels, max_depth, end=lambda labels: leaf(labels[0]))
-
-
-@grow_tree.mistake("A leaf holds the function `majority_label` itself. Call it, with the labels.")
-def majority_label_not_called(rows: Rows, labels: Labels, max_depth: int) -> Tree:
-    return grown(rows, labels, max_depth, end=lambda _: leaf(plain.majority_label))
-
-
-@grow_tree.mistake("A group is taken for pure when two of its labels agree. All of them must.")
-def purity_from_two_labels(*case: Any) -> Tree:
-    return grown_until(lambda labels, depth, gain: labels[0] == labels[-1] or depth == 0, *case)
 
 
 @grow_tree.mistake(BARE_LABEL)

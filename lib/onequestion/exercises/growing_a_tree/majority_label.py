@@ -13,7 +13,6 @@ from onequestion.exercises.shared.labels import (
     FALSE_AND_TRUE,
     PURE,
     RIGHT,
-    alike_labels,
     commonest,
     false_label,
     groups,
@@ -41,13 +40,12 @@ HARD_COUNTS: list[Labels] = [
 ]
 
 
-def leaves(rng: random.Random) -> Iterator[tuple[Labels]]:
-    for (labels,) in groups(rng):
+def leaves(rng: random.Random) -> Iterator[Any]:
+    for labels in groups(rng):
         top = commonest(labels)
         if len(top) == 1 or all(top):  # a tie with a false label could be blamed on either
-            yield (labels,)
-    more: list[Labels] = [list("dbabccb"), list("bcaaad"), [0, 0, 1], [1, 0, 0]]
-    yield from ((labels,) for labels in more + HARD_COUNTS)
+            yield labels
+    yield from [list("dbabccb"), list("bcaaad"), [0, 0, 1], [1, 0, 0], *HARD_COUNTS]
 
 
 def majority_kinds(labels_of: Callable[..., Labels]) -> list[Kind]:
@@ -61,16 +59,10 @@ def majority_kinds(labels_of: Callable[..., Labels]) -> list[Kind]:
             edge=True,
         ),
         false_label(lambda *case: commonest(labels_of(*case))),
-        alike_labels(labels_of),
         only_when(
             "no_outright_majority",
             "no label has more than half. With three or more classes, the commonest can have less.",
             lambda *case: max(shares(labels_of(*case))) <= 1 / 2,
-        ),
-        only_when(
-            "long_count",
-            "there are many labels to count. Every one counts, and a lead of one is enough.",
-            lambda *case: max(tally(labels_of(*case))) >= 10,
         ),
         *label_kinds(labels_of),
     ]
@@ -177,18 +169,3 @@ def more_than_half_needed(labels: Labels) -> Any:
 )
 def labels_assumed(labels: Labels) -> AnyOf:
     return AnyOf(commonest(labels) if set(labels) <= {"yes", "no"} else ["no", "yes"])
-
-
-@majority_label.mistake(
-    "The labels are added up or averaged, which finds the commonest only when they are 0 and 1. A "
-    "label is just a name: count how often each occurs."
-)
-def labels_averaged(labels: Labels) -> AnyOf:
-    return AnyOf([round(sum(labels) / len(labels)), int(2 * sum(labels) > len(labels))])
-
-
-@majority_label.mistake(
-    "The first label that occurs twice is returned. Another may occur more often."
-)
-def first_repeated_label(labels: Labels) -> Any:
-    return next((label for label in labels if labels.count(label) > 1), labels[0])

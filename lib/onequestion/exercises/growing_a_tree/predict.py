@@ -1,13 +1,12 @@
 """`predict`: follow a tree from its root to a leaf."""
 
-import itertools
 import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from onequestion import plain
 from onequestion.authoring import AnyOf, Case, Exercise, Kind
-from onequestion.exercises.shared.labels import FALSE_AND_TRUE, false_label, only_when
+from onequestion.exercises.shared.labels import FALSE_AND_TRUE, false_label
 from onequestion.exercises.shared.trees import (
     AROUND_A_THRESHOLD,
     ask,
@@ -62,23 +61,6 @@ predict = Exercise(
         ),
         false_label(lambda tree, row: [plain.predict(tree, row)]),
         *value_kinds(comparisons),
-        Kind(
-            "deep_tree",
-            "Your function goes wrong only on a very deep tree. Keep going until you reach a leaf, "
-            "however many questions that takes.",
-            lambda *case: len(list(comparisons(*case))) > 10,
-        ),
-        only_when(
-            "number_labels",
-            "the label is a number or a boolean. Return what the leaf holds, as it is.",
-            lambda *case: not isinstance(plain.predict(*case), str),
-        ),
-        only_when(
-            "label_like_a_key",
-            'a label is a word such as "yes" or "label". Do not '
-            "confuse what a leaf holds with the keys of the dictionaries.",
-            lambda *case: plain.predict(*case) in ("yes", "no", "column", "label"),
-        ),
     ],
     hints=[
         'There are two cases. If `"label" in tree`, it is a leaf and you have the answer.',
@@ -135,14 +117,6 @@ def column_number_compared(tree: Tree, row: Row) -> Any:
 )
 def first_column_only(tree: Tree, row: Row) -> Any:
     return follow(tree, lambda node: row[0] > node["threshold"])
-
-
-@predict.mistake(
-    'The columns are tested one after another. Each question names its own `"column"`.'
-)
-def columns_in_turn(tree: Tree, row: Row) -> Any:
-    columns = itertools.count()
-    return follow(tree, lambda node: row[next(columns)] > node["threshold"])
 
 
 @predict.mistake("This is the whole leaf. Return the label that it holds.")

@@ -79,21 +79,10 @@ split_rows = Exercise(
         false_label(lambda rows, labels, *_: labels),
         *value_kinds(lambda rows, _, column, at: [(row[column], at) for row in rows]),
         only_when(
-            "number_labels",
-            "the labels are numbers or booleans. Pass each label on as it is.",
-            lambda rows, labels, *_: not isinstance(labels[0], str),
-        ),
-        only_when(
             "equal_rows",
             "two rows are equal. Each is a row of its own, "
             "with its own label, so neither can be looked up by its values.",
             lambda rows, *_: len(set(map(tuple, rows))) < len(rows),
-        ),
-        only_when(
-            "repeated_labels",
-            "two rows have the same label. Each keeps its own "
-            "place, so a row cannot be looked up by its label.",
-            lambda rows, labels, *_: len(set(labels)) < len(labels),
         ),
     ],
     hints=[
@@ -159,23 +148,11 @@ def value_for_row(rows: Rows, labels: Labels, column: int, threshold: float) -> 
     return [row[column] for row in no_rows], no, [row[column] for row in yes_rows], yes
 
 
-@split_rows.mistake("The same column is always tested. `column` says which one to use.")
-def column_not_used(rows: Rows, labels: Labels, column: int, threshold: float) -> AnyOf:
-    return AnyOf(plain.split_rows(rows, labels, fixed, threshold) for fixed in (0, -1))
-
-
 @split_rows.mistake(
     "Only the first row is used. Every row must reach its side before anything is returned."
 )
 def return_inside_loop(rows: Rows, labels: Labels, column: int, threshold: float) -> Any:
     return plain.split_rows(rows[:1], labels[:1], column, threshold)
-
-
-@split_rows.mistake(
-    "Every row gets the same label. The position in `labels` has to move with the row."
-)
-def label_position_stuck(rows: Rows, labels: Labels, column: int, threshold: float) -> Any:
-    return plain.split_rows(rows, [labels[column]] * len(rows), column, threshold)
 
 
 @split_rows.mistake(

@@ -21,7 +21,7 @@ gini = Exercise(
     "Impurity from labels",
     2,
     reference=impurity.gini,
-    inputs=lambda rng: [([],), *groups(rng)],
+    inputs=lambda rng: [[], *groups(rng)],
     builds_on=[counted.gini_from_counts],
     ladders=ladders.GROUP_LADDERS,
     kinds=[EMPTY, *GROUP_KINDS],
@@ -75,10 +75,7 @@ def one_class_only(labels: Labels) -> AnyOf:
     return AnyOf([1 - p**2 for p in shares(labels)] or [0])
 
 
-@gini.mistake(
-    "Every label in the list gets a term, so a class with five members enters the sum five times. "
-    "Each different label should enter once."
-)
+@gini.mistake(counted.TERM_FOR_EACH_ITEM)
 def class_counted_per_item(labels: Labels) -> AnyOf:
     counts = [labels.count(label) for label in labels]
     return AnyOf(one_less_squares(counts, size) for size in (len(labels), sum(counts)))
@@ -104,12 +101,6 @@ def keys_for_counts(labels: Labels) -> float:
 
 gini.version_of("keys_for_counts")(lambda labels: impurity.gini_from_counts(set(labels)))
 gini.version_of("keys_for_counts")(lambda labels: one_less_squares([*set(labels)], len(labels)))
-
-
-@gini.mistake("Every count is one too small. The first time a label is met, it has been seen once.")
-def count_one_short(labels: Labels) -> AnyOf:
-    counts = [count - 1 for count in tally(labels)]
-    return AnyOf(one_less_squares(counts, size) for size in (sum(counts), len(labels)))
 
 
 @gini.mistake(

@@ -17,12 +17,11 @@ from onequestion.exercises.shared.labels import (
 )
 
 
-def baskets(rng: random.Random) -> Iterator[tuple[list[int]]]:
-    fixed = [[], [0], [5], [0, 0], [1, 2], [1, 3], [2, 2], [0, 4], [3, 0, 1], [2, 1, 1], [0, 0, 0]]
-    yield from ((counts,) for counts in [*fixed, [3, 3, 6], [4, 4, 4], [0, 2, 5, 0], [90, 10]])
-    yield from ((counts,) for counts in [[1], [1, 1], [1, 109]])
+def baskets(rng: random.Random) -> Iterator[list[int]]:
+    yield from [[], [0], [5], [0, 0], [1, 2], [1, 3], [2, 2], [0, 4], [3, 0, 1], [2, 1, 1]]
+    yield from [[0, 0, 0], [3, 3, 6], [4, 4, 4], [0, 2, 5, 0], [90, 10], [1], [1, 1], [1, 109]]
     for kinds in (2, 2, 2, 3, 3, 3, 4, 4, 5, 7, 12):
-        yield ([rng.randint(1, 9) for _ in range(kinds)],)
+        yield [rng.randint(1, 9) for _ in range(kinds)]
 
 
 gini_from_counts = Exercise(
@@ -93,6 +92,10 @@ NOT_SQUARED = (
 BY_CLASSES = (
     "Each count is divided by the number of classes. A share is a count divided by the number of "
     "items in the whole group."
+)
+TERM_FOR_EACH_ITEM = (
+    "Every label in the list gets a term, so a class with five members enters the sum five times. "
+    "Each different label should enter once."
 )
 COUNTS_SQUARED = "The counts themselves are squared. Turn each into a share of the group first."
 SHARES_ROUNDED = (
@@ -170,21 +173,6 @@ def return_inside_loop(counts: list[int]) -> float:
 )
 def last_only(counts: list[int]) -> float:
     return 1 - (counts[-1] / sum(counts)) ** 2
-
-
-@gini_from_counts.mistake(
-    "The numbers are treated as labels, and their repeats are counted. They are counts already: "
-    "`[3, 1]` means three of one kind and one of another."
-)
-def counts_as_labels(counts: list[int]) -> float:
-    return impurity.gini(counts)
-
-
-@gini_from_counts.mistake(
-    "This is the share that is not of the commonest kind. Gini impurity uses every share's square."
-)
-def majority_error_instead(counts: list[int]) -> float:
-    return 1 - max(counts) / sum(counts)
 
 
 @gini_from_counts.mistake(SHARES_ROUNDED, minor=True)

@@ -51,13 +51,6 @@ def bad_assumed(predictions: Labels, labels: Labels, positive: Any) -> Counts:
     return judging.confusion(predictions, labels, "bad")
 
 
-@confusion.mistake(
-    "That always takes 1 or `True` as the positive class. The third argument says which it is."
-)
-def one_assumed(predictions: Labels, labels: Labels, positive: Any) -> Counts:
-    return judging.confusion(predictions, labels, 1)
-
-
 @confusion.mistake("Those are the right counts in another order. The true negatives come last.")
 def negatives_out_of_order(predictions: Labels, labels: Labels, positive: Any) -> Counts:
     tp, fp, fn, tn = judging.confusion(predictions, labels, positive)
@@ -77,8 +70,3 @@ def right_ones_first(predictions: Labels, labels: Labels, positive: Any) -> Coun
 def every_hit_positive(predictions: Labels, labels: Labels, positive: Any) -> Counts:
     tp, fp, fn, tn = judging.confusion(predictions, labels, positive)
     return tp + tn, fp, fn, 0
-
-
-@confusion.mistake("Those are shares of the rows. The table holds counts.")
-def shares(predictions: Labels, labels: Labels, positive: Any) -> list[float]:
-    return [count / len(labels) for count in judging.confusion(predictions, labels, positive)]

@@ -110,17 +110,6 @@ def folds_in_blocks(rows: Rows, labels: Labels, k: int, depth: int) -> Labels:
 
 
 @cross_predict.version_of("folds_in_blocks")
-def spare_rows_last(rows: Rows, labels: Labels, k: int, depth: int) -> Labels:
-    size = len(rows) // k
-    return by_folds(rows, labels, [min(i // size, k - 1) for i in range(len(rows))], depth)
-
-
-@cross_predict.version_of("folds_in_blocks")
 def spare_rows_dropped(rows: Rows, labels: Labels, k: int, depth: int) -> Labels:
     size = len(rows) // k
     return by_folds(rows, labels, [i // size for i in range(len(rows))], depth)[: size * k]
-
-
-@cross_predict.version_of("folds_in_blocks")
-def even_blocks(rows: Rows, labels: Labels, k: int, depth: int) -> Labels:
-    return by_folds(rows, labels, [i * k // len(rows) for i in range(len(rows))], depth)

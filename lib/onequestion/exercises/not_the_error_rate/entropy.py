@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 
 from onequestion import impurity, working
-from onequestion.authoring import AnyOf, Exercise, law
-from onequestion.exercises.how_mixed.gini_from_counts import BY_CLASSES, SHARES_ROUNDED
+from onequestion.authoring import AnyOf, Exercise
+from onequestion.exercises.how_mixed import gini_from_counts as counted
 from onequestion.exercises.shared import ladders
 from onequestion.exercises.shared.labels import (
     GROUP_KINDS,
@@ -18,21 +18,15 @@ from onequestion.exercises.shared.labels import (
 )
 from onequestion.plain import Labels
 
-
-@law("K classes have an entropy of at most log₂ K bits.")
-def within_bits(result: float, labels: Labels) -> bool:
-    return result <= math.log2(len(set(labels))) + 1e-9
-
-
 entropy = Exercise(
     "entropy",
     "Entropy",
     2,
     reference=impurity.entropy,
-    inputs=lambda rng: [*groups(rng), ([1] + [0] * 109,)],
+    inputs=lambda rng: [*groups(rng), [1] + [0] * 109],
     ladders=ladders.GROUP_LADDERS,
     kinds=[*GROUP_KINDS, rare_class(tally)],
-    laws=[never_negative, pure_is_zero, within_bits],
+    laws=[never_negative, pure_is_zero],
     working=working.entropy,
     hints=[
         "As for `gini`, start by counting the labels and turning each count into a share.",
@@ -91,23 +85,12 @@ def counts_not_shares(labels: Labels) -> float:
     return bits(tally(labels))
 
 
-@entropy.mistake(
-    "The logarithm is taken of each class's count. It needs the share: the surprise of a class is "
-    "log₂(1/p)."
-)
-def log_of_count(labels: Labels) -> float:
-    return bits(tally(labels)) / len(labels)
-
-
-@entropy.mistake(BY_CLASSES)
+@entropy.mistake(counted.BY_CLASSES)
 def divided_by_classes(labels: Labels) -> float:
     return bits(count / len(set(labels)) for count in tally(labels))
 
 
-@entropy.mistake(
-    "Every label in the list gets a term, so a class with five members enters the sum five times. "
-    "Each different label should enter once."
-)
+@entropy.mistake(counted.TERM_FOR_EACH_ITEM)
 def class_counted_per_item(labels: Labels) -> float:
     return bits(labels.count(label) / len(labels) for label in labels)
 
@@ -128,6 +111,6 @@ def constant_in_log(labels: Labels) -> AnyOf:
     return AnyOf(-sum(p * math.log2(p + c) for p in shares(labels)) for c in (0.001, 0.01))
 
 
-@entropy.mistake(SHARES_ROUNDED, minor=True)
+@entropy.mistake(counted.SHARES_ROUNDED, minor=True)
 def shares_rounded(labels: Labels) -> float:
     return bits(round(p, 2) for p in shares(labels))

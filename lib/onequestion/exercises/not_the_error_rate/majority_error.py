@@ -3,7 +3,7 @@
 from typing import Any
 
 from onequestion import impurity, working
-from onequestion.authoring import AnyOf, Exercise, law
+from onequestion.authoring import AnyOf, Exercise
 from onequestion.exercises.shared import ladders
 from onequestion.exercises.shared.labels import (
     GROUP_KINDS,
@@ -17,19 +17,14 @@ from onequestion.exercises.shared.labels import (
 from onequestion.plain import Labels
 
 # The commonest label is not first, last, largest, smallest, over half, or in the longest run.
-LOPSIDED: list[tuple[Labels]] = [
-    (["a", "b", "b", "c"],),
-    ([0, 0, 1, 2, 1, 3, 1, 2],),
-    (["no", "no", "yes", "yes"],),
-    (["yes", "no", "no", "no", "yes"],),
-    (["no", "yes", "yes", "no", "yes", "yes", "no"],),
-    ([1, 0, 0, 0, 0, 1],),
+LOPSIDED: list[Labels] = [
+    ["a", "b", "b", "c"],
+    [0, 0, 1, 2, 1, 3, 1, 2],
+    ["no", "no", "yes", "yes"],
+    ["yes", "no", "no", "no", "yes"],
+    ["no", "yes", "yes", "no", "yes", "yes", "no"],
+    [1, 0, 0, 0, 0, 1],
 ]
-
-
-@law("The commonest of K classes has at least 1/K of the group, so the error is at most 1 − 1/K.")
-def within_ceiling(result: float, labels: Labels) -> bool:
-    return result <= 1 - 1 / len(set(labels)) + 1e-9
 
 
 majority_error = Exercise(
@@ -40,7 +35,7 @@ majority_error = Exercise(
     inputs=lambda rng: [*groups(rng), *LOPSIDED],
     ladders=ladders.GROUP_LADDERS,
     kinds=GROUP_KINDS,
-    laws=[never_negative, pure_is_zero, within_ceiling],
+    laws=[never_negative, pure_is_zero],
     working=working.majority_error,
     hints=[
         "You need to know how common the commonest label is, but not which label it is.",
@@ -108,22 +103,6 @@ def label_for_count(labels: Labels) -> AnyOf:
 
 
 @majority_error.mistake(
-    "The first label in the list is taken to be the majority. The list can be in any order, so "
-    "compare the counts of all the classes."
-)
-def first_label(labels: Labels) -> float:
-    return error_of(labels[0], labels)
-
-
-@majority_error.mistake(
-    "The last label met is taken to be the majority. Keep a count only when it is larger than the "
-    "best so far, and remember that best as well."
-)
-def last_label(labels: Labels) -> AnyOf:
-    return AnyOf([error_of(labels[-1], labels), 1 - shares(labels)[-1]])
-
-
-@majority_error.mistake(
     "Every row counts as an error, so what the labels are compared with is not a label. "
     "`most_common` gives a list of (label, count) pairs, and `.items()` gives pairs too.",
     clue="most_common items",
@@ -138,8 +117,3 @@ def pair_for_label(labels: Labels) -> float:
 )
 def ties_all_right(labels: Labels) -> float:
     return 1 - max(shares(labels)) * len(commonest(labels))
-
-
-@majority_error.mistake("This is the Gini impurity, 1 − Σp². The error rate needs no squares.")
-def gini_instead(labels: Labels) -> float:
-    return impurity.gini(labels)

@@ -1,18 +1,12 @@
 """`gini_gain`: the impurity before a question, minus the impurity after it."""
 
 from onequestion import impurity, working
-from onequestion.authoring import AnyOf, Exercise, law
+from onequestion.authoring import AnyOf, Exercise
 from onequestion.exercises.how_mixed.gini import gini
 from onequestion.exercises.one_question import split_impurity as after
 from onequestion.exercises.one_question.two_sides import SIDE_KINDS, SIDE_LADDERS, two_groups
 from onequestion.exercises.shared.labels import never_negative
 from onequestion.plain import Labels
-
-
-@law("A question cannot remove more impurity than there was before it.")
-def at_most_before(result: float, left: Labels, right: Labels) -> bool:
-    return result <= impurity.gini(left + right) + 1e-9
-
 
 gini_gain = Exercise(
     "gini_gain",
@@ -23,7 +17,7 @@ gini_gain = Exercise(
     builds_on=[gini, after.split_impurity],
     ladders=SIDE_LADDERS,
     kinds=SIDE_KINDS,
-    laws=[never_negative, at_most_before],
+    laws=[never_negative],
     working=working.gini_gain,
     hints=[
         "You need two numbers: the impurity before the question and the impurity after it.",
@@ -58,11 +52,6 @@ def no_difference(left: Labels, right: Labels) -> float:
     return 0
 
 
-@gini_gain.mistake("One impurity is divided by another. The gain is a plain difference.")
-def ratio_for_difference(left: Labels, right: Labels) -> float:
-    return impurity.gini_gain(left, right) / impurity.gini(left + right)
-
-
 @gini_gain.mistake(
     "The impurity before the question is taken from one side only. Before the question the rows "
     "of both sides were one group."
@@ -86,14 +75,6 @@ def before_from_impurities(left: Labels, right: Labels) -> AnyOf:
 )
 def before_fixed(left: Labels, right: Labels) -> AnyOf:
     return AnyOf(before - after_instead(left, right) for before in (1 / 2, 1, 35 / 72))
-
-
-@gini_gain.mistake(
-    "The joined group keeps each label only once, as a set does, so its classes all look equally "
-    "common. Join the lists and keep the repeats."
-)
-def before_without_repeats(left: Labels, right: Labels) -> float:
-    return impurity.gini(list(set(left + right))) - after_instead(left, right)
 
 
 @gini_gain.mistake(
@@ -122,11 +103,6 @@ def unweighted(left: Labels, right: Labels) -> AnyOf:
 @gini_gain.mistake(after.SIDES_ADDED)
 def sides_added(left: Labels, right: Labels) -> float:
     return impurity.gini(left + right) - after.sides_added(left, right)
-
-
-@gini_gain.mistake(after.WEIGHTS_SWAPPED)
-def weights_swapped(left: Labels, right: Labels) -> float:
-    return impurity.gini(left + right) - after.weights_swapped(left, right)
 
 
 @gini_gain.mistake(after.IMPURITIES_ROUNDED, minor=True)

@@ -6,7 +6,7 @@ from onequestion import impurity, working
 from onequestion.authoring import AnyOf, Exercise, law
 from onequestion.exercises.how_mixed.gini import gini
 from onequestion.exercises.one_question.two_sides import SIDE_KINDS, SIDE_LADDERS, two_groups
-from onequestion.exercises.shared.labels import never_negative, shares, tally
+from onequestion.exercises.shared.labels import never_negative, tally
 from onequestion.plain import Labels
 
 
@@ -42,9 +42,6 @@ SIDES_ADDED = (
     "The two sides' impurities are used as they stand, with no weights. Multiply each by its "
     "side's share of the rows."
 )
-WEIGHTS_SWAPPED = (
-    "Each side is given the other side's weight. The side with more rows should count more."
-)
 IMPURITIES_ROUNDED = (
     "The impurities are rounded before they are used, and the error carries into the result. Keep "
     "every digit, and round only when you print."
@@ -65,7 +62,7 @@ def sides_added(left: Labels, right: Labels) -> float:
     return impurity.gini(left) + impurity.gini(right)
 
 
-@split_impurity.mistake(WEIGHTS_SWAPPED)
+@split_impurity.mistake("Each side is given the other side's weight. The larger should count more.")
 def weights_swapped(left: Labels, right: Labels) -> float:
     return (len(right) * impurity.gini(left) + len(left) * impurity.gini(right)) / len(left + right)
 
@@ -91,22 +88,6 @@ def impurities_rounded(left: Labels, right: Labels) -> float:
 
 
 @split_impurity.mistake(
-    "Only one side's impurity counts, as if it stood for both. Look for a side that is never "
-    "measured, or a copied line in which `left` or `right` was not changed."
-)
-def one_impurity_twice(left: Labels, right: Labels) -> AnyOf:
-    return AnyOf([impurity.gini(left), impurity.gini(right)])
-
-
-@split_impurity.mistake(
-    "The same side's weight is used for both sides. Look for a copied line in which `left` or "
-    "`right` was not changed."
-)
-def one_weight_twice(left: Labels, right: Labels) -> AnyOf:
-    return AnyOf(len(side) / len(left + right) * sides_added(left, right) for side in (left, right))
-
-
-@split_impurity.mistake(
     "Only one side's term is divided by the total, and both must be. Python divides before it "
     "adds, so a sum needs brackets if all of it is to be divided."
 )
@@ -129,14 +110,6 @@ def divided_by_sides(left: Labels, right: Labels) -> float:
 def shares_of_all_rows(left: Labels, right: Labels) -> float:
     rows = len(left + right)
     return weighted(lambda side: 1 - sum((n / rows) ** 2 for n in tally(side)), left, right)
-
-
-@split_impurity.mistake(
-    "In your own working of a side's impurity, the loop goes through every label, so a class with "
-    "five members enters the sum five times. Each different label should enter once."
-)
-def class_counted_per_item(left: Labels, right: Labels) -> float:
-    return weighted(lambda side: 1 - sum(len(side) * p**3 for p in shares(side)), left, right)
 
 
 @split_impurity.mistake(

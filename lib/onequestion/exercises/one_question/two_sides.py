@@ -6,23 +6,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from onequestion import impurity
-from onequestion.authoring import Kind, Ladder
+from onequestion.authoring import Case, Kind, Ladder
 from onequestion.exercises.shared import ladders
 from onequestion.exercises.shared.labels import (
     ALPHABETS,
     PURE,
-    alike_labels,
     crowded,
     draw_labels,
     false_label,
     label_kinds,
-    only_when,
 )
-from onequestion.plain import Labels
 
 
-def two_groups(rng: random.Random) -> Iterator[tuple[Labels, Labels]]:
-    fixed: list[tuple[Labels, Labels]] = [
+def two_groups(rng: random.Random) -> Iterator[Case]:
+    yield from [
         ([], ["yes", "no", "no"]),
         (["yes", "no"], []),
         ([1, 1], []),
@@ -48,7 +45,6 @@ def two_groups(rng: random.Random) -> Iterator[tuple[Labels, Labels]]:
         (["yes", "no", "no", "no", "no"], ["no", "no", "yes", "no", "no"]),
         ([1] * 2 + [0] * 7, [1] * 3 + [0] * 10),
     ]
-    yield from fixed
     yield from ((labels[:2], labels[2:]) for _, labels in crowded(6))
     for alphabet in ALPHABETS:
         sizes = rng.sample(range(4, 12), 2)
@@ -90,17 +86,6 @@ SIDE_KINDS = [
     ),
     replace(PURE, test=lambda left, right: len(set(left + right)) == 1),
     TINY_GAIN,
-    only_when(
-        "equal_impurities",
-        "the two sides are equally impure. Each still counts, with its own weight; a set or a "
-        "dictionary's keys would merge them.",
-        lambda left, right: abs(impurity.gini(left) - impurity.gini(right)) < 1e-9,
-    ),
-    only_when(
-        "equal_sizes",
-        "the two sides are the same size. A set or a dictionary's keys would merge them.",
-        lambda left, right: len(left) == len(right),
-    ),
     Kind(
         "false_side",
         "Your function mishandles a side whose labels are all 0 or `False`. It is not empty: "
@@ -108,24 +93,6 @@ SIDE_KINDS = [
         lambda *sides: all(sides) and not all(map(any, sides)),
         edge=True,
     ),
-    only_when(
-        "pure_side",
-        "a side is pure. That side's impurity is 0, but the other side still counts.",
-        lambda left, right: 1 in (len(set(left)), len(set(right))),
-    ),
-    only_when(
-        "class_on_one_side",
-        "a class occurs on one side and not on the other. Each side has its own classes and its "
-        "own counts.",
-        lambda left, right: set(left) != set(right),
-    ),
-    only_when(
-        "class_only_on_right",
-        "the right side has a class that the left lacks. Take the classes from both sides, or "
-        "from each side for itself.",
-        lambda left, right: bool(set(right) - set(left)),
-    ),
     *label_kinds(operator.add),
     false_label(operator.add, edge=False),
-    alike_labels(operator.add),
 ]

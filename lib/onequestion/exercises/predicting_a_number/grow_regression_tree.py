@@ -74,13 +74,6 @@ def leaf_median(rows: Rows, targets: Numbers, depth: int) -> Tree:
 
 
 @grow_regression_tree.mistake(
-    "A leaf holds its variance, which says how far off it is. What it predicts is the mean."
-)
-def leaf_variance(rows: Rows, targets: Numbers, depth: int) -> Tree:
-    return relabelled(rows, targets, depth, regression.variance)
-
-
-@grow_regression_tree.mistake(
     "The tree grows past `max_depth`. Each side may ask one question fewer than its parent."
 )
 def depth_never_falls(rows: Rows, targets: Numbers, depth: int) -> Tree:

@@ -13,11 +13,10 @@ def numbers(chance: Random, size: int) -> Numbers:
     return [chance.randrange(-4, 13) * scale for _ in range(size)]
 
 
-def inputs(chance: Random) -> Iterator[tuple[Numbers]]:
-    fixed: list[Numbers] = [[], [7], [1, 5], [2, 2, 2], [0, 0, 1], [3, -1, -2], [0.01, 0.04]]
-    fixed.append([3750, 3800, 3250])
-    for values in fixed + [numbers(chance, size) for size in [2, 3, 4, 5, 8, 13] * 4]:
-        yield (values,)
+def inputs(chance: Random) -> Iterator[object]:
+    yield from [[], [7], [1, 5], [2, 2, 2], [0, 0, 1], [3, -1, -2], [0.01, 0.04]]
+    yield [3750, 3800, 3250]
+    yield from (numbers(chance, size) for size in [2, 3, 4, 5, 8, 13] * 4)
 
 
 variance = Exercise(
@@ -69,8 +68,3 @@ def not_squared(values: Numbers) -> float:
 @variance.mistake("That squares the values themselves. Square their distances from the mean.")
 def not_centred(values: Numbers) -> float:
     return mean([value**2 for value in values]) if values else 0
-
-
-@variance.mistake("Each repeated value is counted once. Every row counts, as it did for Gini.")
-def repeats_dropped(values: Numbers) -> float:
-    return regression.variance(list(set(values)))

@@ -86,9 +86,9 @@ def before_from_one_side(left: Numbers, right: Numbers) -> float:
 
 
 @variance_gain.mistake(
-    "The variance before is taken of the two sides' means. It should be "
-    "the variance of all the values, in one list."
+    "One side's term is added, where both must be taken away. Check each sign and bracket: "
+    "`x - a + b` is not `x - (a + b)`."
 )
-def before_from_means(left: Numbers, right: Numbers) -> float:
-    means = [regression.mean(side) for side in (left, right) if side]
-    return variance(means) - after_only(left, right)
+def second_side_added(left: Numbers, right: Numbers) -> float:
+    after = len(left) * variance(left) - len(right) * variance(right)
+    return variance(left + right) - after / len(left + right)

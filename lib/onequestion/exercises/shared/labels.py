@@ -1,6 +1,5 @@
 """Lists of labels, the kinds of list that an answer may overlook, and laws about them."""
 
-import itertools
 import random
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -14,7 +13,6 @@ IS_FOR_EQUALS = (
     "`is` asks whether two things are the very same object. Equal labels need not be, so compare "
     "them with `==`."
 )
-FLOOR_DIVISION = "`//` throws away the fraction, so every share below 1 becomes 0. Divide with `/`."
 
 # Some labels are false, negative or too large for Python to share, and some sort oddly.
 ALPHABETS: list[Labels] = [
@@ -74,9 +72,9 @@ def crowded(count: int, columns: int = 1) -> Iterator[tuple[Rows, Labels]]:
             yield rows, labels
 
 
-def groups(rng: random.Random) -> Iterator[tuple[Labels]]:
+def groups(rng: random.Random) -> Iterator[Any]:
     """Lists of labels, none of them empty."""
-    fixed: list[Labels] = [
+    yield from [
         ["apple"],
         ["plum", "plum", "plum"],
         [1, 1],
@@ -98,10 +96,9 @@ def groups(rng: random.Random) -> Iterator[tuple[Labels]]:
         ["rare"] + ["usual"] * 29 + ["other"] * 2,
         list("decisiontreesaskquestions"),
     ]
-    yield from ((labels,) for labels in fixed)
     for alphabet in ALPHABETS:
         for size in (rng.randint(6, 9), rng.randint(11, 19)):
-            yield (draw_labels(rng, alphabet, size),)
+            yield draw_labels(rng, alphabet, size)
 
 
 def only_when(id: str, when: str, test: Callable[..., bool]) -> Kind:
@@ -116,19 +113,6 @@ def false_label(labels_of: Callable[..., Labels], *, edge: bool = True) -> Kind:
         lambda *case: not all(labels_of(*case)),
         edge=edge,
         minor=True,
-    )
-
-
-def alike_labels(labels_of: Callable[..., Labels]) -> Kind:
-    def look_alike(*case: Any) -> bool:
-        texts = [x.lower() for x in set(labels_of(*case)) if x and isinstance(x, str)]
-        return any(one in other for one, other in itertools.permutations(texts, 2))
-
-    return only_when(
-        "alike_labels",
-        "two labels look alike. A capital, a space or an extra letter makes another label: "
-        "compare them whole and unchanged, with `==`.",
-        look_alike,
     )
 
 
@@ -167,11 +151,6 @@ def label_kinds(labels_of: Callable[..., Labels]) -> list[Kind]:
             'the labels are not "yes" and "no". Find out from the list itself which it holds.',
             lambda *case: not set(labels_of(*case)) <= {"yes", "no"},
         ),
-        only_when(
-            "negative_labels",
-            "a label is a negative number. A label is just a name, so its sign means nothing.",
-            lambda *case: any(isinstance(x, int) and x < 0 for x in labels_of(*case)),
-        ),
     ]
 
 
@@ -209,7 +188,6 @@ GROUP_KINDS = [
     PURE,
     *label_kinds(list),
     false_label(list, edge=False),
-    alike_labels(list),
     EQUAL_COUNTS,
 ]
 

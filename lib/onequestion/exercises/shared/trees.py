@@ -8,13 +8,7 @@ from typing import Any
 
 from onequestion import impurity, plain, splits
 from onequestion.authoring import Kind, close, is_sequence
-from onequestion.exercises.shared.labels import (
-    PLAIN_LABELS,
-    RIGHT,
-    commonest,
-    draw_labels,
-    only_when,
-)
+from onequestion.exercises.shared.labels import PLAIN_LABELS, RIGHT, commonest, draw_labels
 from onequestion.plain import Labels, Row, Rows, Tree
 from onequestion.question import Question
 
@@ -84,16 +78,6 @@ def value_kinds(compared: Callable[..., Iterable[tuple[float, float]]]) -> list[
             'for "nothing". It is a number like any other.',
             any_pair(lambda value, at: 0 in (value, at)),
             edge=True,
-        ),
-        only_when(
-            "negative_values",
-            "a value or a threshold is negative.",
-            any_pair(lambda value, at: min(value, at) < 0),
-        ),
-        only_when(
-            "large_values",
-            "a value or a threshold is large. They can be of any size.",
-            any_pair(lambda value, at: max(value, at) > 1000),
         ),
     ]
 

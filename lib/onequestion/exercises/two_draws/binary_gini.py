@@ -8,9 +8,9 @@ from onequestion.authoring import AnyOf, Exercise, Kind, law
 from onequestion.exercises.shared.labels import never_negative
 
 
-def some_shares(rng: random.Random) -> Iterator[tuple[float]]:
-    yield from ((p,) for p in (0.25, 0.9, 0.1, 0.5, 0.75, 1 / 3, 0, 1, 0.0, 1.0, 0.001, 0.999))
-    yield from ((round(rng.uniform(0.01, 0.99), 4),) for _ in range(10))
+def some_shares(rng: random.Random) -> Iterator[float]:
+    yield from (0.25, 0.9, 0.1, 0.5, 0.75, 1 / 3, 0, 1, 0.0, 1.0, 0.001, 0.999)
+    yield from (round(rng.uniform(0.01, 0.99), 4) for _ in range(10))
 
 
 @law("Two classes can never give more than 1/2.")
@@ -31,8 +31,6 @@ binary_gini = Exercise(
             lambda p: p in (0, 1),
             edge=True,
         ),
-        Kind("above_half", "Your function goes wrong only when p is above 1/2.", lambda p: p > 0.5),
-        Kind("below_half", "Your function goes wrong only when p is below 1/2.", lambda p: p < 0.5),
     ],
     laws=[never_negative, at_most_half],
     working=working.binary_gini,
@@ -82,10 +80,3 @@ def brackets_missing(p: float) -> float:
 @binary_gini.mistake("p is used for both classes. If one has share p, the other has the rest.")
 def same_share_twice(p: float) -> AnyOf:
     return AnyOf([2 * p * p, 1 - p**2 - p**2])
-
-
-@binary_gini.mistake(
-    "This is the share of the rarer class, a chance for one draw. Impurity is about two."
-)
-def majority_error_instead(p: float) -> float:
-    return min(p, 1 - p)

@@ -29,7 +29,7 @@ count_disagreements = Exercise(
     "Count every pair",
     2,
     reference=lambda labels: differing(labels, labels),
-    inputs=lambda rng: [([],), *groups(rng)],
+    inputs=lambda rng: [[], *groups(rng)],
     ladders=[ladders.MANY_CLASSES, ladders.LONG_GROUP],
     kinds=[EMPTY, *GROUP_KINDS],
     laws=[never_negative, pure_is_zero],

@@ -166,19 +166,3 @@ def drawn_once(labels: Labels, trials: int) -> AnyOf:
 )
 def first_drawn_once(labels: Labels, trials: int) -> AnyOf:
     return AnyOf(1 - p for p in shares(labels))
-
-
-@simulate_disagreement.mistake(
-    "A draw is either one particular label or 'the other', so all the rest count as one kind. "
-    "Draw from the list itself, which can hold any number of kinds."
-)
-def two_classes_assumed(labels: Labels, trials: int) -> AnyOf:
-    return AnyOf(map(impurity.binary_gini, shares(labels)))
-
-
-@simulate_disagreement.mistake(
-    "The first or the last piece is never drawn. `random.choice` reaches every piece, and so does "
-    "`random.randrange(len(labels))`."
-)
-def one_piece_never_drawn(labels: Labels, trials: int) -> AnyOf:
-    return AnyOf([impurity.gini(labels[1:]), impurity.gini(labels[:-1])])

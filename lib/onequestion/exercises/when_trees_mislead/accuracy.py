@@ -9,16 +9,13 @@ from onequestion.authoring import AnyOf, Case, Exercise, Kind
 from onequestion.exercises.shared import ladders
 from onequestion.exercises.shared.labels import (
     FALSE_AND_TRUE,
-    FLOOR_DIVISION,
     IS_FOR_EQUALS,
     PLAIN_LABELS,
-    alike_labels,
     at_most_one,
     draw_labels,
     false_label,
     label_kinds,
     never_negative,
-    only_when,
 )
 from onequestion.plain import Labels
 
@@ -67,19 +64,7 @@ accuracy = Exercise(
             edge=True,
         ),
         false_label(operator.add),
-        only_when(
-            "alike_numbers",
-            "two labels are numbers that are close, or differ in their sign. A prediction is "
-            "right only if it is equal to the label.",
-            lambda predictions, labels: 10**15 in predictions,
-        ),
-        only_when(
-            "long_lists",
-            "the lists are long. Every position counts, however many there are.",
-            lambda predictions, labels: len(labels) > 100,
-        ),
         *label_kinds(operator.add),
-        alike_labels(operator.add),
     ],
     laws=[never_negative, at_most_one],
     working=lambda predictions, labels: (
@@ -107,7 +92,7 @@ def count_for_share(predictions: Labels, labels: Labels) -> int:
     return sum(map(operator.eq, predictions, labels))
 
 
-@accuracy.mistake(FLOOR_DIVISION, clue="//")
+@accuracy.mistake("`//` throws away the fraction, so any share below 1 becomes 0.", clue="//")
 def floor_division(predictions: Labels, labels: Labels) -> int:
     return count_for_share(predictions, labels) // len(labels)
 
@@ -165,11 +150,3 @@ def whole_lists_compared(predictions: Labels, labels: Labels) -> AnyOf:
 @accuracy.mistake(IS_FOR_EQUALS, clue="is")
 def compared_with_is(predictions: Labels, labels: Labels) -> float:
     return sum(map(operator.is_, predictions, labels)) / len(labels)
-
-
-@accuracy.mistake(
-    "The count never gets past 1. To add to it, write `+= 1`; `= 1` and `=+ 1` both replace it. "
-    "Check too that `return` comes after the loop."
-)
-def count_stays_at_one(predictions: Labels, labels: Labels) -> float:
-    return any(map(operator.eq, predictions, labels)) / len(labels)

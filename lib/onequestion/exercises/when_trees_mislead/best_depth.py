@@ -80,22 +80,6 @@ best_depth = Exercise(
             "several depths share the highest score. Return the smallest of them, on its own.",
             lambda depths, scores: scores.count(max(scores)) > 1,
         ),
-        only_when(
-            "low_scores",
-            "every score is low. One of them is still the best.",
-            lambda depths, scores: max(scores) <= 0.5,
-        ),
-        Kind(
-            "many_depths",
-            "Your function goes wrong only on a long list. The best score can come late, after a "
-            "long run of worse ones.",
-            lambda depths, scores: len(depths) > 10,
-        ),
-        only_when(
-            "large_depths",
-            "the best depth is large. Depths have no limit.",
-            lambda *case: plain.best_depth(*case) > 100,
-        ),
     ],
     hints=[
         "Find the position of the highest score first. The answer is the depth at that position.",

@@ -76,11 +76,6 @@ def parts_swapped(rows: Rows, labels: Labels, count: int, depths: list[int]) -> 
     return scores(slice(count, None), slice(count), rows, labels, depths)
 
 
-@depth_scores.mistake("That tries the depths 0, 1, 2 and so on. Use the depths that are given.")
-def positions_as_depths(rows: Rows, labels: Labels, count: int, depths: list[int]) -> Labels:
-    return on_the_rest(rows, labels, count, list(range(len(depths))))
-
-
 @depth_scores.mistake(
     "That holds out `count` rows. It is the number to train on: all the rest are held out."
 )
@@ -91,8 +86,3 @@ def count_held_out(rows: Rows, labels: Labels, count: int, depths: list[int]) ->
 @depth_scores.mistake("The same tree is scored for every depth. Grow a new one for each.")
 def one_tree(rows: Rows, labels: Labels, count: int, depths: list[int]) -> Labels:
     return on_the_rest(rows, labels, count, [max(depths, default=0)] * len(depths))
-
-
-@depth_scores.mistake("Those are the shares that are wrong. Accuracy is the share that are right.")
-def error_rates(rows: Rows, labels: Labels, count: int, depths: list[int]) -> Labels:
-    return [1 - score for score in on_the_rest(rows, labels, count, depths)]

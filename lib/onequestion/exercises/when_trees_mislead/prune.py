@@ -11,14 +11,7 @@ from onequestion.authoring import AnyOf, Case, Exercise, Kind, close
 from onequestion.exercises.growing_a_tree.majority_label import majority_label
 from onequestion.exercises.growing_a_tree.predict import predict
 from onequestion.exercises.growing_a_tree.split_rows import split_rows
-from onequestion.exercises.shared.labels import (
-    FALSE_AND_TRUE,
-    RIGHT,
-    alike_labels,
-    crowded,
-    false_label,
-    only_when,
-)
+from onequestion.exercises.shared.labels import FALSE_AND_TRUE, RIGHT, crowded, false_label
 from onequestion.exercises.shared.trees import (
     BARE_LABEL,
     GOOD_LEAF,
@@ -143,14 +136,7 @@ prune = Exercise(
             edge=True,
         ),
         false_label(lambda tree, rows, labels, price: labels),
-        alike_labels(lambda tree, rows, labels, price: labels),
         *value_kinds(lambda tree, rows, *_: table_comparisons(tree, rows)),
-        only_when(
-            "mixed_leaves",
-            "the tree already gets some rows wrong. Go by the "
-            "rows' own labels, and count the mistakes of the branch as well as those of the leaf.",
-            lambda tree, rows, labels, price: plain.cost(tree, rows, labels, 0) > 0,
-        ),
     ],
     hints=[
         "A leaf has nothing to prune: return it. Otherwise `split_rows` with the tree's own column "
@@ -208,29 +194,6 @@ def judged_before_pruning(tree: Tree, rows: Rows, labels: Labels, price: float) 
     return AnyOf({repr(each): each for each in found}.values())
 
 
-@prune.mistake(
-    "The sides are pruned, but the original tree is returned in place of the branch built from "
-    "them."
-)
-def pruned_sides_dropped(tree: Tree, rows: Rows, labels: Labels, price: float) -> AnyOf:
-    if "label" in tree:
-        return AnyOf([tree])
-    sides = split_by(tree, rows, labels)
-    branch = tree | {s: pruned_sides_dropped(tree[s], *sides[s], price)[0] for s in sides}
-    return AnyOf(top if "label" in top else tree for top in root_only(branch, rows, labels, price))
-
-
-@prune.mistake(
-    "A question is cut only when both its sides are leaves. A larger branch can be worth cutting "
-    "whole, even when each part of it would be kept. Compare the two by `cost`."
-)
-def only_above_leaves(*case: Any) -> AnyOf:
-    def cost(tree: Tree, *rest: Any) -> float:
-        return plain.cost(tree, *rest) if plain.count_leaves(tree) <= 2 else -1
-
-    return pruned(*case, cost=cost)
-
-
 @prune.mistake("The option with the higher cost is returned. Keep the cheaper.")
 def dearer_one_kept(*case: Any) -> AnyOf:
     return pruned(*case, cost=lambda *args: -plain.cost(*args))
@@ -242,15 +205,6 @@ def dearer_one_kept(*case: Any) -> AnyOf:
 )
 def price_ignored(tree: Tree, rows: Rows, labels: Labels, price: float) -> AnyOf:
     return pruned(tree, rows, labels, 0)
-
-
-@prune.mistake(
-    "The price is added to the share of rows that are wrong. `cost` adds it to their number."
-)
-def share_for_mistakes(*case: Any) -> AnyOf:
-    return pruned(
-        *case, cost=lambda t, rows, labels, price: plain.cost(t, rows, labels, price * len(rows))
-    )
 
 
 @prune.mistake(
@@ -282,32 +236,10 @@ def leaf_from_the_tree(*case: Any) -> AnyOf:
     return pruned(*case, end=lambda t, rows, _: majority_leaf([plain.predict(t, r) for r in rows]))
 
 
-@prune.mistake(
-    "The new leaf takes its label from one side's rows. It stands for both sides, so it needs the "
-    "commonest of all the labels that reach it."
-)
-def leaf_from_one_side(*case: Any) -> AnyOf:
-    def larger_side(*branch_and_table: Any) -> Tree:
-        (_, no), (_, yes) = split_by(*branch_and_table).values()
-        return majority_leaf(max(no, yes, key=len))
-
-    return pruned(*case, end=larger_side)
-
-
-@prune.mistake(
-    "A side is pruned with the other side's rows. `split_rows` returns the no side's rows, its "
-    "labels, the yes side's rows and its labels, in that order."
-)
-def rows_to_the_wrong_side(*case: Any) -> AnyOf:
-    return pruned(*case, split=lambda *args: dict(zip(("yes", "no"), split_by(*args).values())))
-
-
-@prune.mistake(
-    "The branch is charged for its leaves only. It can get rows wrong too, and those count."
-)
-def branch_makes_no_mistakes(*case: Any) -> AnyOf:
+@prune.mistake("The single leaf is charged for its mistakes alone. It is a leaf, and has a price.")
+def leaf_not_charged(*case: Any) -> AnyOf:
     def cost(tree: Tree, rows: Rows, labels: Labels, price: float) -> float:
-        return plain.cost(tree, rows if "label" in tree else [], labels, price)
+        return plain.cost(tree, rows, labels, 0 if "label" in tree else price)
 
     return pruned(*case, cost=cost)
 
