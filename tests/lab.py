@@ -64,6 +64,6 @@ def validate(page):
     """What the Validate button says."""
     notebook(page).get_by_text("Validate", exact=True).click()
     dialog = page.locator(".jp-Dialog")
-    said = " ".join(dialog.inner_text().replace("`", "").split())
+    said = " ".join(dialog.inner_text().split())
     dialog.get_by_role("button", name="OK").click()
     return said

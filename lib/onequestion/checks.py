@@ -12,7 +12,7 @@ from onequestion.marking import render
 from onequestion.marking.problems import Number
 from onequestion.marking.variants import seed_name
 from onequestion.marking.verdict import Verdict
-from onequestion.notebook import renaming, runs
+from onequestion.notebook import document, renaming, runs, screen
 from onequestion.notebook.judging import DID_NOT_RUN, verdict_on
 from onequestion.notebook.messages import Message
 from onequestion.saved import Copy, SavedCheck, copy_of
@@ -73,7 +73,8 @@ def check(id: str, answer: Any, name: str = "", *, points: float | None = None) 
     execution = os.environ.get("NBGRADER_EXECUTION")
     unsaved = None if execution else progress.record(id, verdict, name=name)
     judged_wrong = not verdict.passed and DID_NOT_RUN not in verdict.mistakes
-    stale = judged_wrong and not execution and runs.checked_already(id)
+    # A guess, for front ends that do not say what is on screen.
+    stale = judged_wrong and not (execution or document.sent) and runs.checked_already(id)
     checked = Checked(
         **vars(verdict),
         id=id,
@@ -129,7 +130,7 @@ def problem(id: str, name: str) -> Statement:
     if not isinstance(found, Number):
         raise ValueError(f"{id} is the same for everyone: its text is in the lesson")
     renaming.shown_for[id] = ""
-    if trouble := runs.trouble("my_name"):
+    if trouble := screen.trouble("my_name", document.running()):
         return Statement(trouble)
     # Work done on a nameless set of numbers would stop fitting once the name was typed.
     if not seed_name(name):

@@ -36,7 +36,7 @@ def lesson_summary(name: str) -> Summary | None:
     if os.environ.get("NBGRADER_EXECUTION"):
         return None  # nobody would see it
     saved = document.running() or document.read(Path(f"{name}.ipynb"))
-    lesson = Lesson.read(name, [saved.path], find) if saved else None
+    lesson = Lesson.read(name, [saved.path], find) if saved and saved.path.is_file() else None
     if not (lesson and lesson.cells) and not (lesson := lessons().get(name)):
         raise ValueError(f'There is no lesson "{name}". Choose from {", ".join(lessons())}.')
     return summarise(lesson, sys._getframe(1).f_globals, saved)

@@ -25,7 +25,7 @@ def test_a_careless_lesson(tmp_path):
             until(lambda _: words in part(".jp-OutputArea").text)
 
         def edit(id):
-            go_to(id)  # in a narrow window the cell's toolbar may lie over the middle of its code
+            go_to(id)
             browser.execute_script("arguments[0].focus()", part(".cm-content"))
 
         def run(id, code=None):

@@ -64,7 +64,15 @@ def test_a_lesson_from_a_wrong_answer_to_a_right_one(page):
         cell(page, copied)
         command(page, "notebook:duplicate-below")
     said = validate(page)
-    assert reason in said and "Traceback" not in said
+    assert reason in said and "Problem 3: " in said and "Traceback" not in said
+
+    cell(page, "least_mixed").locator(".cm-content").click()
+    assert not page.locator(".jp-cell-toolbar").count()  # it would cover a short answer
+    page.keyboard.insert_text("\ntried = 1")
+    run(page, "least_mixed-check").get_by_text("has changed since it last ran").wait_for()
+    cell(page, "least_mixed")
+    command(page, "notebook:change-cell-to-raw")
+    run(page, "least_mixed-check").get_by_text("turned into text").wait_for()
 
     broken = answer(page, "gini_from_counts", "def gini_from_counts(counts)\n    return 0")
     broken.get_by_text("did not run").wait_for()

@@ -22,13 +22,16 @@ def gini_from_counts(counts):
 class Student:
     def __init__(self, client, file):
         self.client, self.file = client, file
+        self.screen = {}  # the cells by id, where the front end sends them
 
     def run(self, id, code=None):
         """Run a cell, as released or with other code, and return all that it shows."""
+        if id in self.screen:
+            code = self.screen[id]["source"] = code or self.screen[id]["source"]
         request = self.client.session.msg(
             "execute_request",
             {"code": RELEASED[id] if code is None else code, "silent": False},
-            metadata={"cellId": id},
+            metadata={"cellId": id, "onequestion_cells": list(self.screen.values())},
         )
         self.client.shell_channel.send(request)
         shown = []
@@ -44,6 +47,15 @@ class Student:
     def answer(self, id, code):
         self.run(id, code)
         return self.run(f"{id}-check")
+
+    def look(self):
+        """From here on, send the cells with each request, as JupyterLab does."""
+        cells = json.loads(self.file.read_bytes())["cells"]
+        self.screen = {cell["id"]: cell | {"source": "".join(cell["source"])} for cell in cells}
+        return self
+
+    def add(self, id, source, like="imports"):
+        self.screen[id] = self.screen[like] | {"id": id, "source": source}
 
     def save(self, id, **fields):
         notebook = json.loads(self.file.read_bytes())
@@ -64,6 +76,7 @@ def kernel(tmp_path_factory):
 
 @pytest.fixture
 def reopened(kernel):
+    kernel.screen = {}
     shutil.copy(COURSE / LESSON, kernel.file)
     kernel.file.with_name("progress.jsonl").unlink(missing_ok=True)
     kernel.run("", "import onequestion.notebook.runs as runs; runs.history.clear()\n%reset -f")
@@ -143,7 +156,7 @@ def test_an_answer_cell_turned_into_text_is_pointed_out(student):
     assert "choose Code" in student.run("gini-check")
     student.run("scratch", "del gini")
     assert "choose Code" in student.run("gini-check")
-    assert "Run its check to see why" in student.run("summary")
+    assert "choose Code" in student.run("summary")
 
 
 def test_a_stray_name_is_named_and_a_constant_is_not(student):
@@ -213,7 +226,77 @@ def test_an_answer_cell_that_run_all_passes_over_is_found_without_saving(reopene
         if cell.id == "least_mixed":
             break
         reopened.run(cell.id)
+    reopened.look().screen["least_mixed"]["cell_type"] = "raw"
     assert "choose Code" in reopened.run("least_mixed-check")
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"source": COUNTS.replace("1 -", "2 -")}, "has changed since it last ran"),
+        ({"source": COUNTS.replace("1 -", "2 -"), "id": "pasted"}, "has changed since it last ran"),
+        ({"cell_type": "markdown"}, "choose Code"),
+    ],
+)
+def test_nothing_judges_an_answer_that_is_not_the_one_on_screen(student, change, said):
+    assert "Right." in student.look().answer("gini_from_counts", COUNTS)
+    student.screen["gini_from_counts"] |= change
+    for id in "gini_from_counts-check", "basket-widget-yours", "summary":
+        assert said in student.run(id)
+
+
+def test_a_comment_a_move_or_a_spare_stub_does_not_fail_a_right_answer(student):
+    student.look().run("gini_from_counts", COUNTS)
+    student.screen["gini_from_counts"] |= {"source": f"# mine\n{COUNTS}\n", "id": "pasted"}
+    student.add("spare", RELEASED["gini_from_counts"], like="gini_from_counts")
+    assert "Right." in student.run("gini_from_counts-check")
+
+
+def test_an_answer_in_another_cell_stands_while_that_cell_does(student):
+    student.look().add("new", 'least_mixed = "b"')
+    assert "Move your answer" in student.run("least_mixed-check")
+    student.run("new")
+    assert "Right." in student.run("least_mixed-check")
+    del student.screen["new"]
+    assert "no longer in the notebook" in student.run("least_mixed-check")
+
+
+def test_a_name_that_was_typed_and_not_run_is_pointed_out(student):
+    student.look().screen["my_name"]["source"] = 'my_name = "Ada"'
+    for id in "basket_impurity-numbers", "basket_impurity-check":
+        assert "`my_name` has changed since" in student.run(id)
+
+
+def test_a_lost_cell_of_the_lesson_is_given_back(reopened):
+    reopened.look().screen["imports"]["cell_type"] = "markdown"
+    assert "choose Code" in reopened.run("basket-widget")
+    del reopened.screen["imports"]
+    assert "from collections import Counter" in reopened.run("basket-widget")
+    reopened.run("basket_impurity-numbers", RELEASED["imports"])
+    reopened.run("my_name")
+    assert 'problem("basket_impurity", my_name)' in reopened.answer(
+        "basket_impurity", "basket_impurity = 0.001"
+    ).replace("&quot;", '"')
+
+
+def test_a_split_answer_is_told_to_merge(student):
+    student.look().add("upper", "def gini(labels):\n    n = 1", like="gini")
+    student.add("lower", "", like="gini")
+    assert "Merge Cell Above" in student.run("lower", "    return n")
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        (COUNTS.replace("gini_from_counts", "mine"), "no longer defines gini_from_counts"),
+        (f"{COUNTS}\ngini_from_counts = gini_from_counts([1])", "with def gini_from_counts again"),
+        ("def gini_from_counts(counts):\n    return input()", "nobody to ask. Mend it"),
+    ],
+)
+def test_a_picture_says_what_is_amiss_with_its_function(student, code, said):
+    student.run("gini_from_counts", COUNTS)
+    student.run("gini_from_counts", code)
+    assert said in student.run("basket-widget-yours")
 
 
 def test_a_comparison_in_place_of_an_answer_is_named(reopened):
@@ -305,7 +388,8 @@ def test_a_name_taken_by_a_variable_is_named_after_its_line_has_gone(student, na
     student.run("scratch", f"{name} = 0.5")
     student.run("scratch", "share = 0.5")
     said = student.run("another", use)
-    assert f"`{name}` was already in use" in said and "Restart Kernel" in said
+    assert f"`{name}` was already in use" in said
+    assert ("`def gini` again" if name == "gini" else "Restart Kernel") in said
 
 
 def test_a_taken_name_is_blamed_only_where_it_is_the_cause(student):
@@ -315,6 +399,7 @@ def test_a_taken_name_is_blamed_only_where_it_is_the_cause(student):
     student.run("scratch", "del sum\ngini_from_counts = 0.5")
     said = student.answer("gini", "def gini(labels):\n    return gini_from_counts([len(labels)])")
     assert "Not yet." in said and "not an argument" not in said
+    assert "no longer holds a function" in said
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def validate(tmp_path_factory):
 def test_it_forgives_what_grading_forgives(validate):
     notebook = Notebook()
     notebook.add(notebook.text("gini"), after="gini", like="gini")
-    notebook.add("least_mixed = ...", after="least_mixed", like="least_mixed")
+    notebook.add("least_mixed = ...\ntried = 1", after="least_mixed", like="least_mixed")
     notebook.add(notebook.text("gini-check"), after="title", like="gini-check")
     notebook.add("", like="explain_squares")
     notebook.edit("doubled_basket", cell_type="raw").edit("explain_squares", cell_type="raw")
@@ -48,5 +48,6 @@ def test_it_gives_the_reason_for_each_problem_that_falls_short(validate):
     assert "Start its answer with `doubled_basket =`" in " ".join(unnamed["raw_error"].split())
     assert "did not run" in broken["raw_error"] and "Traceback" not in broken["raw_error"]
     assert wrong["raw_error"].startswith("Not yet. `gini(")
-    assert wrong["source"].startswith("# Impurity from labels")
-    assert blank["source"].startswith("Your written answer")
+    assert wrong["source"].startswith("Problem 7: Impurity from labels")
+    assert "<code>gini(" in wrong["error"] and "`" not in wrong["error"]
+    assert blank["source"].startswith("Problem 8") and "written answer is missing" in blank["error"]

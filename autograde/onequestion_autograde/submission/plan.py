@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from onequestion.marking.problems import Exercise, Problem
+from onequestion.notebook.forgiving import would_erase
 
 from .files import Refused
 from .repair import Placed, Repair
@@ -117,12 +118,13 @@ class Plan:
         return bool(statement.stub) and statement.stub in released
 
     def _would_erase(self, stub: Statement) -> bool:
-        """Whether this is an untouched stub, of an answer that is given elsewhere."""
-        return bool(stub.binds and self._is_stub(stub)) and any(
-            statement.opaque or (statement.binds & stub.binds and not self._is_stub(statement))
+        answers = (
+            stub.binds if statement.opaque else statement.binds
             for placed in self._repair.edited_code
             for statement in self._repair.parsed(placed).statements
+            if statement.opaque or not self._is_stub(statement)
         )
+        return bool(stub.binds) and self._is_stub(stub) and would_erase(stub.binds, answers)
 
     def _basis(self, id: str) -> Basis:
         """Follows the answer's name to the lines that set it, and on to the names that they use."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from onequestion.notebook.forgiving import beside
 from onequestion.saved import SavedCheck
 
 from .earlier import sign
@@ -65,12 +66,8 @@ class Repair:
 
     def around(self, slot: Slot) -> list[Placed]:
         """The cells that the student added next to one of the lesson's."""
-        first = last = self.cells.index(self._in[slot][0])
-        while first and not self.cells[first - 1].slot:
-            first -= 1
-        while last + 1 < len(self.cells) and not self.cells[last + 1].slot:
-            last += 1
-        return [placed for placed in self.cells[first : last + 1] if placed.added]
+        near = beside(self.cells, self.cells.index(self._in[slot][0]), lambda p: not p.slot)
+        return [placed for placed in near if placed.added]
 
     @cached_property
     def edited_code(self) -> list[Placed]:

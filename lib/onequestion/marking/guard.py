@@ -202,17 +202,22 @@ def silenced(charge: Callable[[int], None] = lambda steps: None) -> Iterator[_Ta
 
 
 @contextlib.contextmanager
-def on_its_own() -> Iterator[None]:
-    """No keyboard, and the same luck every time. The notebook gets its own back afterwards."""
-
+def no_keyboard() -> Iterator[None]:
     def refuse(prompt: object = "") -> str:
         raise EOFError("input() has nobody to ask")
 
     with contextlib.ExitStack() as undo:
         undo.callback(setattr, builtins, "input", builtins.input)
+        builtins.input = refuse
+        yield
+
+
+@contextlib.contextmanager
+def on_its_own() -> Iterator[None]:
+    """No keyboard, and the same luck every time. The notebook gets its own back afterwards."""
+    with no_keyboard(), contextlib.ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
         undo.callback(numpy.random.set_state, numpy.random.get_state())
-        builtins.input = refuse
         random.seed(0)
         numpy.random.seed(0)
         yield

@@ -91,16 +91,18 @@ def _pointing_back(verdict: Verdict, faulty: list[Spec], taken: set[str]) -> Ver
     roots = [spec for spec in faulty if not set(spec.foundations().values()) & set(faulty)]
     names = " and ".join(f"`{spec.id}`" for spec in roots)
     verb, have = ("are", "have") if len(roots) > 1 else ("is", "has")
-    note = (
-        f"Your answer relies on {names}, which {verb} not right yet or {have} not been run, so it "
-        "was marked on top of correct code instead. One mistake costs once, but go back and mend "
-        "that: until then this function will misbehave when you call it."
-    )
-    for spec in (spec for spec in roots if spec.id in taken):
-        note += (
-            f" A variable has taken the name `{spec.id}`: rename it, and run the cell that defines "
-            "or imports the function again."
+    fault, remedy = f"{verb} not right yet or {have} not been run", "go back and mend that"
+    if lost := next((spec.id for spec in roots if spec.id in taken), ""):
+        fault = "no longer holds a function" if len(roots) == 1 else fault
+        remedy = (
+            f"find the line such as `{lost} = ...`, give its value another name, and run the cell "
+            "that defines or imports the function again"
         )
+    note = (
+        f"Your answer relies on {names}, which {fault}, so it was marked on top of correct code "
+        f"instead. One mistake costs once, but {remedy}: until then this function will misbehave "
+        "when you call it."
+    )
     return replace(verdict, reason=f"{verdict.reason}\n\n{note}")
 
 

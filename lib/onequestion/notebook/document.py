@@ -1,19 +1,22 @@
-"""A student's notebooks as last saved, which is all that a kernel can see of them."""
+"""A student's notebooks as saved, or as on screen where JupyterLab tells the kernel that."""
 
 import glob
 import itertools
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from onequestion.exercises import lessons
 from onequestion.lesson import HEADING, Lesson
 from onequestion.notebook import names
+from onequestion.notebook.forgiving import beside
 from onequestion.notebook.written import is_prose, own_words
 from onequestion.paths import COURSE
+
+sent: list[dict[str, Any]] = []  # the cells on screen, if they came with the latest request to run
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,15 @@ class Document:
     cells: list[Cell]
     metadata: dict[str, Any]
     saved_at: float
+    on_screen: bool = False
 
     @property
     def code(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.is_code]
+
+    @property
+    def runnable(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.kind == "code"]
 
     @property
     def is_lesson(self) -> bool:
@@ -102,8 +110,7 @@ class Document:
         if not any(cell.id in known and not cell.flags for cell in self.cells):
             return  # an editor has changed the ids, so they say nothing
         for at in (at for at, cell in enumerate(self.cells) if cell.label == id):
-            for side in self.cells[:at][::-1], self.cells[at + 1 :]:
-                yield from itertools.takewhile(lambda cell: cell.is_added(known), side)
+            yield from beside(self.cells, at, lambda cell: cell.is_added(known))
 
     def rubric(self, id: str) -> list[str]:
         """What a marker looks for. Only the course for lone learners carries it."""
@@ -111,20 +118,17 @@ class Document:
         return notes[0].get("rubric", []) if notes else []
 
 
+def _cell(cell: dict[str, Any]) -> Cell:
+    id = cell.get("id") or cell["metadata"].get("id", "")  # Colab's is in the metadata
+    source = "".join(cell["source"])
+    return Cell(id, cell["cell_type"], source, cell["metadata"], cell.get("outputs", []))
+
+
 def read(path: Path) -> Document | None:
     """None if the file is missing or is no notebook."""
     try:
         content = json.loads(path.read_bytes())
-        cells = [
-            Cell(
-                cell.get("id") or cell["metadata"].get("id", ""),  # Colab's is in the metadata
-                cell["cell_type"],
-                "".join(cell["source"]),
-                cell["metadata"],
-                cell.get("outputs", []),
-            )
-            for cell in content["cells"]
-        ]
+        cells = list(map(_cell, content["cells"]))
         return Document(path, cells, content.get("metadata", {}), path.stat().st_mtime)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
@@ -132,7 +136,13 @@ def read(path: Path) -> Document | None:
 
 def running() -> Document | None:
     """The notebook that this kernel serves, if Jupyter has said which it is."""
-    return read(Path(os.environ.get("JPY_SESSION_NAME", "")))
+    path = Path(os.environ.get("JPY_SESSION_NAME", ""))
+    saved = read(path)
+    if not sent:
+        return saved
+    outputs = {cell.id: cell.outputs for cell in saved.cells} if saved else {}
+    cells = [replace(cell, outputs=outputs.get(cell.id, [])) for cell in map(_cell, sent)]
+    return Document(path, cells, {}, 0, on_screen=True)
 
 
 def released(ids: list[str]) -> list[Document]:

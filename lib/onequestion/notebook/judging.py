@@ -6,28 +6,32 @@ from typing import Any
 
 from onequestion.marking.problems import Number, Problem
 from onequestion.marking.verdict import Finding, State, Verdict
-from onequestion.notebook import document, remedies, renaming, runs, slips, strays
+from onequestion.notebook import document, renaming, runs, screen, slips, strays
 
 DID_NOT_RUN = "did_not_run"
 
 
 def verdict_on(problem: Problem, answer: Any, name: str, inspect: bool = True) -> Verdict:
-    trouble = runs.trouble(problem.id)
+    notebook = document.running()
+    trouble = screen.trouble(problem.id, notebook)
+    if isinstance(problem, Number):
+        trouble = trouble or screen.trouble("my_name", notebook)
     # Run from the top by nbgrader, a notebook holds no stale answer, and a pass is a pass.
     if trouble and not os.environ.get("NBGRADER_EXECUTION"):
         return _did_not_run(trouble)
     verdict = problem.mark(answer, name, inspect=inspect)
     if verdict.passed:
         return verdict
-    if verdict.state is State.NOT_ATTEMPTED and (
-        trouble := trouble or remedies.turned_to_text(problem.id, document.running())
-    ):
+    if verdict.state is State.NOT_ATTEMPTED and trouble:
         return _did_not_run(trouble)
-    if isinstance(problem, Number) and (slip := slips.broken_sum(runs.source_of(problem.id))):
+    if not isinstance(problem, Number):
+        return strays.explained(verdict, answer)
+    held, call = runs.holder(problem.id), f'problem("{problem.id}"'
+    if held and (slip := slips.broken_sum(held.source)):
         return replace(verdict, reason=slip, findings=(Finding("broken_sum", slip),))
-    if isinstance(problem, Number):
-        return renaming.explained(verdict, problem, answer, name)
-    return strays.explained(verdict, answer)
+    if notebook and (lost := screen.lost("shows your figures", lambda c: call in c, notebook)):
+        return replace(verdict, reason=f"{verdict.reason}\n\n{lost}")
+    return renaming.explained(verdict, problem, answer, name)
 
 
 def _did_not_run(trouble: str) -> Verdict:

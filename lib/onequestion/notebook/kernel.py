@@ -9,7 +9,7 @@ from types import TracebackType
 from typing import Any
 
 from onequestion.marking import render
-from onequestion.notebook import document, remedies, runs, slips, taken
+from onequestion.notebook import document, remedies, runs, screen, slips, taken
 from onequestion.notebook.messages import Message
 from onequestion.paths import course_folder
 
@@ -30,6 +30,8 @@ class Watcher:
     def before(self, info: Any) -> None:
         cell = getattr(info, "cell_id", None) or ""  # older IPythons are not told
         runs.under_way = runs.Run(cell, info.raw_cell)
+        request = getattr(self.shell, "parent_header", {})  # a terminal has none
+        document.sent = request.get("metadata", {}).get("onequestion_cells", [])
 
     def after(self, result: Any) -> None:
         if result is None:  # the request was cancelled
@@ -37,7 +39,8 @@ class Watcher:
         words, line, advice = "", 0, ""
         if error := result.error_before_exec or result.error_in_exec:
             detail = error.msg if isinstance(error, SyntaxError) else error
-            words = f"{type(error).__name__}: {detail}".splitlines()[0][:200].removesuffix(": ")
+            words = f"{type(error).__name__}: {detail}".splitlines()[0][:200]
+            words = words.rstrip(":.?! ")  # it is quoted inside a sentence
             line = next((step.tb_lineno for step in self._own_steps(error)), 0)
             if self._in_lesson() and (advice := self._advice(error, result.info.raw_cell)):
                 self._say(advice)
@@ -81,9 +84,13 @@ class Watcher:
     def _advice(self, error: BaseException, source: str) -> str:
         """Plain words for any other error, unless it is ours and so has them already."""
         own = list(self._own_steps(error))
+        if isinstance(error, KeyboardInterrupt):
+            return slips.INTERRUPTED
+        if halves := screen.split(document.running()):
+            return halves
         if not own:
             return slips.in_syntax(error, source) if isinstance(error, SyntaxError) else ""
-        if not isinstance(error, Exception) or (isinstance(error, NameError) and error.name):
+        if isinstance(error, NameError) and error.name:
             return ""
         if own[-1].tb_next:
             return slips.in_library(error) if _is_a_librarys(own[-1]) else ""

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,28 +14,38 @@ _OWN_SCOPE = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.Generator
 @dataclass(frozen=True)
 class Definition:
     name: str
-    last_line: int
+    lines: range
     is_function: bool = False
     is_stub: bool = False  # it holds only the dots that the lesson came with
     is_import: bool = False
 
 
-def definitions(source: str) -> list[Definition]:
+def parsed(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(source).body
+            return ast.parse(textwrap.dedent(source))  # as IPython reads a cell
     except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+def code_of(source: str) -> str:
+    """The same for two texts that differ only in comments and spacing."""
+    return ast.dump(module) if (module := parsed(source)) else source.strip()
+
+
+def definitions(source: str) -> list[Definition]:
+    if not (module := parsed(source)):
         openings = enumerate(map(_OPENING.match, source.splitlines()), 1)
-        return [Definition(m[1] or m[2], line, bool(m[1])) for line, m in openings if m]
+        return [Definition(m[1] or m[2], range(n, n + 1), bool(m[1])) for n, m in openings if m]
     return [
         Definition(
             name,
-            node.end_lineno or 0,
+            range(node.lineno, (node.end_lineno or 0) + 1),
             is_function=isinstance(node, ast.FunctionDef),
             is_stub=_is_stub(node),
             is_import=isinstance(node, ast.Import | ast.ImportFrom),
         )
-        for node in statements
+        for node in module.body
         for name in _names(node)
     ]
 

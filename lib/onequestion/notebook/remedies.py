@@ -7,7 +7,7 @@ import sys
 from types import FrameType, ModuleType
 
 from onequestion.lesson import CHECK
-from onequestion.notebook import runs
+from onequestion.notebook import runs, screen
 from onequestion.notebook.document import Document
 from onequestion.notebook.names import defines
 
@@ -21,8 +21,8 @@ _MENU, RESTART = (
 def run_above(notebook: Document | None) -> str:
     """JupyterLab does not scroll to the error that stops Run All, so this says where it is."""
     steps = f"click this cell, choose {_MENU} from the menus, and then run this cell again."
-    cells = notebook.cells if notebook else []
-    run = runs.stopped([cell.id for cell in cells if cell.kind == "code" and cell.source.strip()])
+    cells = notebook.runnable if notebook else []
+    run = runs.stopped([cell.id for cell in cells if cell.source.strip()])
     if not (notebook and run):
         return f"To catch up, {steps} If a cell on the way stops with an error, mend that first."
     mend = "Mend that line, or delete it if it was only a trial."
@@ -34,21 +34,11 @@ def run_above(notebook: Document | None) -> str:
     )
 
 
-def turned_to_text(name: str, notebook: Document | None) -> str:
-    cells = [cell for cell in notebook.code if cell.label == name] if notebook else []
-    if not cells or any(cell.kind == "code" for cell in cells):
-        return ""
-    return (
-        f"When the notebook was last saved, the answer cell for `{name}` had been turned into "
-        "text, which Python does not run. Click that cell, choose Code from the toolbar's menu, "
-        "run it, and try again."
-    )
-
-
 def for_name(name: str, line: str, frame: FrameType, notebook: Document | None) -> str:
     """The remedy when `line`, running in `frame`, reads a `name` that has no value."""
     takes_it = re.search(rf"^def (\w+)\([^)]*\b{name}\b", runs.under_way.source, re.MULTILINE)
-    if takes_it and frame.f_locals is frame.f_globals:
+    at_top = frame.f_locals is frame.f_globals
+    if takes_it and at_top:
         return (
             f"`{name}` exists only inside `{takes_it[1]}`, and this line is outside it. If the "
             "line is part of the function, start it with four spaces. If it is to try the "
@@ -56,7 +46,7 @@ def for_name(name: str, line: str, frame: FrameType, notebook: Document | None) 
         )
     if re.match(rf"{name}\s*==", line):
         return f"`==` compares two values. To give `{name}` a value, write one `=`."
-    if trouble := turned_to_text(name, notebook) or runs.trouble(name):
+    if trouble := screen.trouble(name, notebook):
         return trouble
     in_lesson = notebook is not None and any(defines(c.source, name) for c in notebook.code)
     assigned = re.fullmatch(rf"(\w+)\s*=\s*\(?{name}\)?\s*(#.*)?", line)
@@ -66,15 +56,16 @@ def for_name(name: str, line: str, frame: FrameType, notebook: Document | None) 
             f'text, write `{assigned[1]} = "{name}"` and run this cell again.'
         )
     if in_lesson:
-        unsaved = (  # Python sees a cell's type only in the saved file
-            " If that cell has no `[ ]` beside it, it has become text: click it, and choose Code "
-            "from the toolbar's menu."
-        )
         return (
             f"The cell that defines `{name}` has not run yet. When you come back to a notebook, "
-            f"your answers are still here, but Python starts afresh."
-            f"{unsaved if runs.is_problem(name) else ''}\n\n{run_above(notebook)}"
+            f"your answers are still here, but Python starts afresh.\n\n{run_above(notebook)}"
         )
+    if (
+        notebook
+        and at_top
+        and (lost := screen.lost(f"defines `{name}`", lambda code: defines(code, name), notebook))
+    ):
+        return lost
     if notebook is None and not os.environ.get("NBGRADER_EXECUTION"):  # which runs every cell
         doubt = f"Is `{name}` spelt right? If so, the cell that defines it has not run."
         return f"{doubt}\n\n{run_above(None)}"

@@ -35,7 +35,7 @@ class Run:
     def gave(self, name: str) -> bool:
         found = self.meant.get(name)
         if found and self.error:  # an answer that follows the dots may be what stopped it
-            return found.last_line < self.line and not found.is_stub
+            return found.lines[-1] < self.line and not found.is_stub
         return found is not None
 
 
@@ -45,24 +45,15 @@ under_way = Run("", "")
 
 def trouble(name: str) -> str:
     """Why the latest try at defining `name` came to nothing. Empty if it worked."""
-    if name in under_way.meant:  # an answer and its check may share a cell
-        return ""
-    since = []
-    holder = None
-    for run in reversed(history):
-        if run.gave(name):
-            holder = run
-            break
-        since.append(run)
-    for run in since:
+    held = holder(name)
+    for run in itertools.takewhile(lambda run: run is not held, reversed(history)):
         if run.error and (run.cell == name or name in run.meant):
-            cell = "answer cell" if is_problem(name) else "cell"
             return (
-                f"The {cell} for `{name}` did not run: it stopped with `{run.error}`. "
+                f"The {cell_for(name)} did not run: it stopped with `{run.error}`. "
                 f"{run.advice}{' ' * bool(run.advice)}Mend that cell, run it, and try again."
             )
         # An answer that was given in another cell stands, whatever else is defined.
-        if holder and not holder.meant[name].is_stub and not run.may_replace(holder):
+        if held and answered(name) and not run.may_replace(held):
             continue
         if other := _near_miss(run, name):
             return (
@@ -77,9 +68,15 @@ def trouble(name: str) -> str:
     return ""
 
 
-def source_of(name: str) -> str:
-    """The code that last gave `name` a value."""
-    return next((run.source for run in reversed(history) if run.gave(name)), "")
+def holder(name: str) -> Run | None:
+    """The run that last gave `name` a value."""
+    return next((run for run in reversed(history) if run.gave(name)), None)
+
+
+def answered(name: str) -> bool:
+    """Whether that value is something more than the dots."""
+    held = holder(name)
+    return held is not None and not held.meant[name].is_stub
 
 
 def stopped(cells: list[str]) -> Run | None:
@@ -110,6 +107,10 @@ def _near_miss(run: Run, name: str) -> str:
     close = difflib.get_close_matches(name, others, 1, NEAR)
     # In the answer to another problem, a like name is only chance.
     return others[close[0]] if close and not any(map(is_problem, run.meant)) else ""
+
+
+def cell_for(name: str) -> str:
+    return f"{'answer ' * is_problem(name)}cell for `{name}`"
 
 
 def opening(name: str) -> str:

@@ -6,6 +6,10 @@ from onequestion.marking.errors import explain
 from onequestion.marking.observations import Raised
 from onequestion.notebook.written import is_prose
 
+INTERRUPTED = (
+    "The cell was interrupted. If it would not end, look for a `while` whose condition never "
+    "changes, or an `input()` that waits for typing. If it was only slow, run it again."
+)
 _INDENT = "Each block starts four spaces further in than the line that opens it."
 _PROSE = (
     "This looks like words, but the cell is for Python. To keep them as text, click the cell and "
@@ -27,7 +31,7 @@ _SYNTAX = {
     r"^leading zeros": "Delete the 0 at the front of this number. A decimal takes a point: `0.5`.",
     r"\n[^#]*[\d)] +x +[\w(]": "To multiply, write `*` in place of `x`.",
     r"\n\w+ *= *[\d./ ]+ [a-z]+ *(?:#|$)": "Give the number alone, with no word after it.",
-    r"": "Look for a missing colon, comma, bracket or quote, at the `^` mark or just before it.",
+    r"": "Look for a missing colon, comma, bracket or quote, at or before the error's `^` mark.",
 }
 
 

@@ -35,7 +35,7 @@ def known_lessons() -> tuple[dict[str, Lesson], list[str]]:
 @dataclass(frozen=True)
 class Standing:
     lesson: Lesson
-    states: dict[Problem, str]  # a verdict's state, or one of the three above
+    states: dict[Problem, str]  # a verdict's state, one of the three above, or what is amiss
 
     def points(self) -> str:
         points = self.lesson.points

@@ -1,6 +1,7 @@
 """The box that ends a lesson: its points, what is left, and whether the written answer is there."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 from onequestion import progress
@@ -8,14 +9,17 @@ from onequestion.lesson import Lesson, Tests
 from onequestion.marking import render
 from onequestion.marking.problems import Problem, Written
 from onequestion.marking.verdict import State
-from onequestion.notebook import runs
+from onequestion.notebook import screen
 from onequestion.notebook.document import Document
 from onequestion.notebook.judging import DID_NOT_RUN, verdict_on
-from onequestion.notebook.remedies import run_above, turned_to_text
+from onequestion.notebook.remedies import run_above
 from onequestion.notebook.standing import BLANK, UNSEEN, WRITTEN, Standing
 
 NOT_RUN = "its answer cell has not been run"
-STOPPED = "its answer cell gives no answer. Run its check to see why"
+HAND_IN = (
+    "If you are to hand this lesson in, first press Validate in the toolbar above the notebook. "
+    "In a narrow window, click ⋯ at the toolbar's right end to find it."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,20 +37,20 @@ class Summary:
 
 
 def summarise(lesson: Lesson, answers: dict[str, Any], saved: Document | None) -> Summary:
-    """Code is marked afresh as it stands in the kernel; words are read from the saved file."""
+    """Code is marked afresh as it stands in the kernel; words are read from the notebook."""
     standing = Standing(lesson, {p: _state(p, answers, saved) for p in lesson.problems})
     if len(standing.with_state(NOT_RUN)) == sum(cell.checked for cell in lesson.cells) > 0:
         return Summary("The cells above have not been run.", run_above(saved))
 
     titles = {p: f"Problem {lesson.numbers[p.id]} ({p.title})" for p in standing.states}
-    left = [f"{titles[p]}: {standing.states[p]}." for p in standing.left()]
-    notes = ["\n".join(["Still to do:", *left])] if left else []
+    left = [f"{titles[p]}: {standing.states[p].removesuffix('.')}." for p in standing.left()]
+    notes = ["\n".join(["Still to do, with more in each problem's check:", *left])] if left else []
     if standing.with_state(NOT_RUN):
         notes.append(run_above(saved))
     if standing.with_state(BLANK):
+        save = "" if saved and saved.on_screen else " save,"
         notes.append(
-            "A written answer goes in the cell under its question. If you have just typed it "
-            "there, save and run this cell again."
+            f"Type a written answer in the cell under its question,{save} and run this cell again."
         )
     rubrics = ""
     for problem in standing.with_state(WRITTEN):
@@ -61,6 +65,8 @@ def summarise(lesson: Lesson, answers: dict[str, Any], saved: Document | None) -
         notes.append(f"This cell cannot see your work on {titles[problem]}. Look over it yourself.")
     if not left and not standing.with_state(UNSEEN):
         notes.insert(0, "Nothing is left to do.")
+    if saved and find_spec("nbgrader"):  # which brings the button
+        notes.append(HAND_IN)
     colour = render.HINT_COLOUR if left else render.COLOURS[State.RIGHT]
     return Summary(f"{standing.points()} points so far.", "\n\n".join(notes), colour, rubrics)
 
@@ -71,10 +77,10 @@ def _state(problem: Problem, answers: dict[str, Any], saved: Document | None) ->
     if isinstance(problem, Written | Tests):
         return UNSEEN
     if problem.id not in answers:
-        return STOPPED if runs.trouble(problem.id) or turned_to_text(problem.id, saved) else NOT_RUN
+        return screen.trouble(problem.id, saved) or NOT_RUN
     verdict = verdict_on(problem, answers[problem.id], answers.get("my_name", ""), inspect=False)
     if DID_NOT_RUN in verdict.mistakes:
-        return STOPPED
+        return verdict.reason
     # An answer may have changed since its check, and the progress table must agree with this box.
     latest = progress.read().latest().get(problem.id)
     if latest is None or latest.state is not verdict.state:

@@ -10,7 +10,7 @@ from jupyter_server.utils import url_path_join
 def _routes() -> dict[str, type]:
     from nbgrader.server_extensions.validate_assignment import handlers
 
-    from onequestion.notebook.mending import mended_copy
+    from onequestion.notebook.mending import mended_copy, readable
 
     class ValidateHandler(handlers.ValidateAssignmentHandler):
         def validate_notebook(self, path: str) -> dict[str, Any]:
@@ -19,7 +19,10 @@ def _routes() -> dict[str, type]:
             if not file.is_relative_to(root):
                 return super().validate_notebook(path)  # which refuses it
             with mended_copy(file) as copy:
-                return super().validate_notebook(copy)
+                reply = super().validate_notebook(copy)
+            if reply["success"] and "failed" in reply["value"]:
+                reply["value"]["failed"] = list(map(readable, reply["value"]["failed"]))
+            return reply
 
     return dict(handlers.default_handlers) | {"/assignments/validate": ValidateHandler}
 

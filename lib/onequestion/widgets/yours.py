@@ -1,6 +1,7 @@
 """A student's function, tried beside the reference without ever breaking the picture."""
 
 import reprlib
+import sys
 from collections.abc import Iterable
 from copy import deepcopy
 from math import isfinite, nan
@@ -9,9 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from onequestion.marking import guard
+from onequestion.notebook import document, screen, taken
 
 REMEMBERED = 200
 ROUNDING = 1e-7
+AFTERWARDS = "Mend it, run its cell, and then run this cell again."
 
 
 class Trial(NamedTuple):
@@ -45,7 +48,12 @@ class Yours:
         self.given = function is not None
         self.report = ""
         self.results: dict[str, tuple[float, str]] = {}
-        self._endless = ""
+        self._blocked = ""  # why it is not to be called at all
+        if self.given and function is vars(sys.modules["__main__"]).get(name):
+            trouble = screen.trouble(name, document.running()) or taken.remedy(name, function)
+            self._blocked = trouble.replace("`", "")
+        if not (self._blocked or callable(function)):
+            self._blocked = f"Your {name} is not a function. Pass its name, with no brackets."
 
     def values(self, trials: Iterable[Trial]) -> np.ndarray:
         """A number for each trial, or NaN where the function gave none."""
@@ -60,21 +68,24 @@ class Yours:
             faults.append(fault)
         if self.given:
             agrees = f"Your {self.name} {self.agreement}." if values else ""
-            self.report = next(filter(None, faults), agrees or f"Nothing to ask {self.name} here.")
+            fault = next(filter(None, faults), "")
+            if fault and fault != self._blocked:  # which has its own remedy
+                fault += f" {AFTERWARDS}"
+            self.report = fault or agrees or f"Nothing to ask {self.name} here."
         return np.array(values)
 
     def _try(self, trial: Trial) -> tuple[float, str]:
-        if not callable(self.function):
-            return nan, f"Your {self.name} is not a function. Pass its name, with no brackets."
-        if self._endless:  # one wait is enough
-            return nan, self._endless
+        if self._blocked:
+            return nan, self._blocked
         start = f"For {trial.where}, your {self.name}"
-        outcome = guard.call(self.function, *deepcopy(trial.arguments))
-        if isinstance(outcome.error, guard.EndlessLoop):
-            self._endless = f"{start} did not finish. Mend it, then run this cell again."
-            return nan, self._endless
+        with guard.no_keyboard():
+            outcome = guard.call(self.function, *deepcopy(trial.arguments))
+        if isinstance(outcome.error, guard.EndlessLoop):  # one wait is enough
+            self._blocked = f"{start} did not finish. {AFTERWARDS}"
+            return nan, self._blocked
         if outcome.error is not None:
-            return nan, f"{start} raised {type(outcome.error).__name__}: {outcome.error!s:.150}"
+            words = f"{type(outcome.error).__name__}: {outcome.error!s:.150}".rstrip(":.?! ")
+            return nan, f"{start} raised {words}."
         if outcome.value is None:
             return nan, f"{start} returns nothing yet."
         try:

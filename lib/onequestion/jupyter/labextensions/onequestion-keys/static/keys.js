@@ -22,7 +22,35 @@
     startTyping(panel, cell);
   }
 
+  // A kernel knows only what has run. With each request to run, this sends it the lesson's cells,
+  // so that a check can tell an answer that was edited or turned into text: see notebook/screen.py.
+  const telling = new WeakSet();
+  function tellKernel(panel) {
+    const kernel = panel.sessionContext.session?.kernel;
+    if (!kernel || telling.has(kernel)) return;
+    telling.add(kernel);
+    const { model } = panel.context; // which outlasts the panel, if there is a second view
+    const send = kernel.requestExecute.bind(kernel);
+    kernel.requestExecute = (content, dispose, metadata) => {
+      const cells = Array.from(model.cells ?? [], ({ id, type, sharedModel, metadata }) => (
+        { id, cell_type: type, source: sharedModel.getSource(), metadata }
+      ));
+      const isLesson = cells.some(({ source }) => source.includes("from onequestion"));
+      const fits = isLesson && JSON.stringify(cells).length < 1e6; // pasted pictures may not
+      return send(content, dispose, fits ? { ...metadata, onequestion_cells: cells } : metadata);
+    };
+  }
+
   function activate(app) {
+    function watch() {
+      const panel = app.shell.currentWidget;
+      if (!panel?.context?.model?.cells || !panel.sessionContext) return;
+      panel.sessionContext.kernelChanged.connect(() => tellKernel(panel));
+      tellKernel(panel);
+    }
+    app.shell.currentChanged?.connect(watch);
+    app.restored.then(watch);
+
     function on(type, act) {
       const listener = (event) => {
         const panel = app.shell.currentWidget;
@@ -36,7 +64,7 @@
     on("click", (panel, cell) => BLANK.test(text(cell)) && startTyping(panel, cell));
     on("dblclick", (panel, cell) => cell.editor.hasFocus() || startTyping(panel, cell));
     on("keydown", onKey);
-    // The lesson's summary and the progress table can read only what is saved.
+    // The progress table can read only what is saved.
     on("focusout", (panel, cell, event) => {
       if (event.target.isContentEditable && panel.context.model.dirty) panel.context.save();
     });
