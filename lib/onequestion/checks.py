@@ -75,12 +75,13 @@ def check(id: str, answer: Any, name: str = "", *, points: float | None = None) 
     judged_wrong = not verdict.passed and DID_NOT_RUN not in verdict.mistakes
     # A guess, for front ends that do not say what is on screen.
     stale = judged_wrong and not (execution or document.sent) and runs.checked_already(id)
+    rivals = "" if DID_NOT_RUN in verdict.mistakes else screen.rivals(id, document.running())
     checked = Checked(
         **vars(verdict),
         id=id,
         name=seed_name(name),
         points=problem.points if points is None else points,
-        footnote=unsaved or (UNCHANGED if stale else ""),
+        footnote=unsaved or (UNCHANGED if stale else rivals),
         hints=tuple(problem.hints) if judged_wrong else (),
         copy=copy_of(id, answer) if verdict.score else Copy(),
     )

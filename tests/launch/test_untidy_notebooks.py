@@ -249,7 +249,11 @@ def test_a_comment_a_move_or_a_spare_stub_does_not_fail_a_right_answer(student):
     student.look().run("gini_from_counts", COUNTS)
     student.screen["gini_from_counts"] |= {"source": f"# mine\n{COUNTS}\n", "id": "pasted"}
     student.add("spare", RELEASED["gini_from_counts"], like="gini_from_counts")
-    assert "Right." in student.run("gini_from_counts-check")
+    said = student.run("gini_from_counts-check")
+    assert "Right." in said and "More than one cell" not in said
+    student.add("old", COUNTS.replace("1 -", "2 -"), like="gini_from_counts")
+    said = student.run("gini_from_counts-check")
+    assert "Right." in said and "More than one cell" in said
 
 
 def test_an_answer_in_another_cell_stands_while_that_cell_does(student):

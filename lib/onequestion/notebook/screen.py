@@ -27,6 +27,17 @@ def trouble(name: str, notebook: Document | None) -> str:
     )
 
 
+def rivals(name: str, notebook: Document | None) -> str:
+    """A warning, if several cells on screen answer a problem in different ways."""
+    cells = notebook.runnable if notebook and notebook.on_screen else []
+    if len({code_of(cell.source) for cell in cells if answers(cell.source, name)}) < 2:
+        return ""
+    return (
+        f"More than one cell gives `{name}` a value, and this is the verdict on the one that ran "
+        "last. Keep your answer in one cell, and take it out of the others."
+    )
+
+
 def split(notebook: Document | None) -> str:
     """The remedy, if the running cell is the lower half of one that was split inside a block."""
     cells, run = notebook.code if notebook else [], runs.under_way
@@ -73,11 +84,12 @@ def _text(name: str, notebook: Document) -> str:
 def _edited(name: str, notebook: Document) -> str:
     holder = runs.holder(name)
     last_run = {run.cell: run.source for run in runs.history}
+    # A cell that was pasted or split has a new id, and stands in for code that is no longer there.
+    moved = holder.source if holder and not _shows(holder, notebook) else ""
     for cell in notebook.runnable:
         if cell.label != name and not (holder and holder.cell == cell.id):
             continue
-        # A cell that was pasted or split has a new id, so the run that counts is the name's.
-        ran = last_run.get(cell.id, holder and answers(cell.source, name) and holder.source)
+        ran = last_run.get(cell.id, moved if answers(cell.source, name) else "")
         if ran and code_of(ran) != code_of(cell.source):
             return (
                 f"The {runs.cell_for(name)} has changed since it last ran, so Python still has "
@@ -86,21 +98,21 @@ def _edited(name: str, notebook: Document) -> str:
     return ""
 
 
+def _shows(run: runs.Run, notebook: Document) -> bool:
+    return code_of(run.source) in (code_of(cell.source) for cell in notebook.runnable)
+
+
 def _elsewhere(name: str, notebook: Document) -> str:
     """A value from a line that has gone, or the dots in place of an answer in another cell."""
     holder = runs.holder(name)
-    cells = [cell for cell in notebook.runnable if defines(cell.source, name)]
-    given = [cell for cell in cells if answers(cell.source, name)]
+    given = [cell for cell in notebook.runnable if answers(cell.source, name)]
     if holder and holder.meant[name].is_stub and given:
         return (
             f'You have given `{name}` a value in another cell, under "'
             f'{notebook.heading_over(given[0].id)}", but Python has the dots from its answer '
             "cell. Move your answer there in their place, run that cell, and try again."
         )
-    kept = (
-        c.id == holder.cell or code_of(c.source) == code_of(holder.source) for c in cells if holder
-    )
-    if runs.answered(name) and not any(kept):
+    if holder and runs.answered(name) and not _shows(holder, notebook):
         return (
             f"Python has `{name}` from a line that is no longer in the notebook. See that your "
             f"answer is in the {runs.cell_for(name)}, run that cell, and try again."
