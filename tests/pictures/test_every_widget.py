@@ -41,8 +41,7 @@ def walk(picture, seed, moves):
 
 
 def on_screen(picture):
-    sent = [Image.open(io.BytesIO(image.value)) for image in picture._images]
-    return np.hstack([np.asarray(piece.convert("RGB")) for piece in sent])
+    return np.asarray(Image.open(io.BytesIO(picture._image.value)).convert("RGB"))
 
 
 @pytest.fixture(scope="module", params=widgets.__all__)
@@ -71,8 +70,7 @@ def test_after_any_moves_the_screen_shows_what_a_fresh_drawing_would(picture):
         if move % 12 == 11:
             fresh = copy.copy(picture)
             fresh._draw_background()
-            fresh._draw_frame()
-            assert (on_screen(picture) == np.asarray(fresh._frame.convert("RGB"))).all()
+            assert picture._image.value == fresh._draw_frame()[0]
 
 
 def test_words_keep_clear_of_each_other_of_arrowheads_and_of_every_edge(picture):

@@ -1,6 +1,10 @@
 """Pictures in real JupyterLab, 800 pixels wide with the file list open."""
 
+import io
+
 import nbformat
+import numpy as np
+from PIL import Image
 
 from browser import PLAIN_LAB, chromium_page, jupyter_server
 
@@ -8,8 +12,13 @@ CODE = """from onequestion import plots, widgets
 display(widgets.question(), widgets.pairs(), plots.baskets((1, 2), (3, 4), (5, 6)))"""
 MEASURE = """images => images.map(image => {
     const box = image.getBoundingClientRect(), paper = image.parentElement.getBoundingClientRect()
-    return [2 * box.width / image.naturalWidth, box.right <= paper.right]
+    return [2 * box.height / image.naturalHeight, box.right <= paper.right]
 })"""
+
+
+def ink(element):
+    """How many dark pixels it shows."""
+    return (np.asarray(Image.open(io.BytesIO(element.screenshot())).convert("L")) < 128).sum()
 
 
 def test_lettering_stays_legible_and_end_reaches_the_end_of_a_longer_slider(tmp_path):
@@ -30,3 +39,8 @@ def test_lettering_stays_legible_and_end_reaches_the_end_of_a_longer_slider(tmp_
         assert page.locator(".jp-DirListing").first.is_visible()
         pieces = page.locator(".oq-paper img:visible").evaluate_all(MEASURE)
         assert len(pieces) == 6 and all(scale >= 0.75 and whole for scale, whole in pieces)
+
+        # Stacked pieces show different parts of one image, and nothing of it shows beside them.
+        paper = page.locator(".oq-live .oq-paper").nth(1)
+        grid, curve = map(ink, paper.locator("img").all())
+        assert grid != curve and ink(paper) == grid + curve

@@ -7,10 +7,9 @@ from functools import cached_property
 from itertools import accumulate
 from math import nan
 
-from matplotlib.axes import Axes
-
 from onequestion.plots.lettering import text_width, write
 from onequestion.plots.marks import boxes, line
+from onequestion.plots.panel import Panel
 from onequestion.plots.style import FAINT, GLYPHS, GREY, INK, MUTED, PAPER, look, tint
 
 GAP, DROP, PAD, LINE = 6, 26, 5, 14  # between cards, between levels, inside a card, a note
@@ -80,7 +79,7 @@ class Diagram:
         self.tops = [0, *accumulate(height + DROP for height in heights)]
         self.height = self.tops[-1] - DROP
 
-    def draw(self, page: Axes, left: float, top: float, room: float) -> None:
+    def draw(self, page: Panel, left: float, top: float, room: float) -> None:
         stretch = min(max(room / self.width, 1), 1.35)  # spread out, where there is room
         start = left + room / 2 - (self.left + self.width / 2) * stretch
         frames, bars, links = defaultdict(list), defaultdict(list), []
@@ -111,7 +110,7 @@ class Diagram:
             boxes(page, pieces, colour)
 
 
-def _write_card(page: Axes, card: Card, x: float, y: float) -> None:
+def _write_card(page: Panel, card: Card, x: float, y: float) -> None:
     write(page, x, y + 11, card.title, size=TITLE, bold=True)
     start = x - (sum(card.tally_widths) - 8) / 2
     for (kind, text), width in zip(card.tallies, card.tally_widths):

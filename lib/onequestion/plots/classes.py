@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from onequestion.impurity import gini_from_counts
 from onequestion.inputs import Labels, class_counts, label_list
 
 # A loan that went well is a blue circle, whatever its table calls it or holds beside it.
@@ -35,9 +34,3 @@ class Classes:
             return np.array([numbers[label] for label in labels], dtype=int)
         except KeyError as error:
             raise ValueError(f"{error} is not one of the labels {self.labels}.") from None
-
-
-def weighted_impurity(groups: Iterable[np.ndarray]) -> float:
-    """The mean impurity of some groups, given as class counts, each weighted by its size."""
-    counts = [group.tolist() for group in groups]
-    return sum(sum(group) * gini_from_counts(group) for group in counts) / sum(map(sum, counts))

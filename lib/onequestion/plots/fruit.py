@@ -6,11 +6,11 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.path import Path
 
 from onequestion.plots.lettering import shorten, write
 from onequestion.plots.marks import Numbers, areas, dots, line
+from onequestion.plots.panel import Panel
 from onequestion.plots.phrases import counted, listed
 from onequestion.plots.sheet import Box, new_canvas, page
 from onequestion.plots.still import Still
@@ -51,7 +51,7 @@ FRUIT = (
 )  # fmt: skip
 
 
-def draw_fruit(ax: Axes, x: Numbers, y: Numbers, kinds: Numbers, size: float) -> None:
+def draw_fruit(ax: Panel, x: Numbers, y: Numbers, kinds: Numbers, size: float) -> None:
     x, y, kinds = np.broadcast_arrays(np.atleast_1d(x), y, kinds)
     for kind, fruit in enumerate(FRUIT):
         chosen = kinds == kind
@@ -71,7 +71,7 @@ def contents(counts: Sequence[int]) -> str:
     return listed([counted(n, fruit.name) for n, fruit in zip(counts, FRUIT) if n]) or "nothing"
 
 
-def draw_basket(ax: Axes, box: Box) -> None:
+def draw_basket(ax: Panel, box: Box) -> None:
     left, top, width, height = box
     x = left + width * np.array([0, 0.07, 0.93, 1])
     y = top + height * np.array([0, 1, 1, 0])
@@ -79,7 +79,7 @@ def draw_basket(ax: Axes, box: Box) -> None:
     line(ax, x, y, GREY, 4)
 
 
-def fill_basket(ax: Axes, box: Box, counts: Sequence[int]) -> None:
+def fill_basket(ax: Panel, box: Box, counts: Sequence[int]) -> None:
     left, top, width, height = box
     kinds, inner = spread(counts), width * 0.82
     room = max(len(kinds), 12)

@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib import get_data_path
-from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase
 from PIL import Image, ImageDraw, ImageFont
 
-from onequestion.plots.layer import WORDS, add
+from onequestion.plots.panel import WORDS, Panel
 from onequestion.plots.style import INK, SCALE
 
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
@@ -51,7 +50,7 @@ def shorten(text: str, width: float, size: float = 12.5, bold: bool = False) -> 
 
 
 def write(
-    ax: Axes,
+    ax: Panel,
     x: float,
     y: float,
     text: str,
@@ -68,9 +67,9 @@ def write(
     height, width, _ = stamp.shape
 
     def mark(renderer: Any, to_pixels: Any) -> None:
-        across, level = to_pixels.transform((x, y)).tolist()
+        across, level, _ = (to_pixels.get_matrix() @ (x, y, 1)).tolist()
         left = across + right * SCALE - width * ALIGNMENTS[align]
         bottom = level + up * SCALE - height / 2
         renderer.draw_image(_PLAIN, round(left), round(bottom), stamp)
 
-    add(ax, WORDS, mark)
+    ax.add(WORDS, mark)

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.colors import to_rgba
 from matplotlib.markers import TICKDOWN, TICKLEFT, MarkerStyle
@@ -13,8 +12,8 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from onequestion.plots.layer import AREAS, DOTS, LINES, POINTERS, add
 from onequestion.plots.lettering import shorten, text_width, write
+from onequestion.plots.panel import AREAS, DOTS, LINES, POINTERS, Panel
 from onequestion.plots.phrases import number
 from onequestion.plots.style import INK, MUTED, PAPER, POINTS_PER_PIXEL, SCALE, YOURS, look
 
@@ -39,13 +38,18 @@ def _points(x: Numbers, y: Numbers) -> np.ndarray:
 
 
 @lru_cache
-def _marker(marker: Any, size: float) -> tuple[Path, Affine2D]:
+def _shape(marker: Any) -> Path:
     style = MarkerStyle(marker)
-    return style.get_path().transformed(style.get_transform()), Affine2D().scale(size * SCALE)
+    return style.get_path().transformed(style.get_transform())
+
+
+@lru_cache
+def _scale(size: float) -> Affine2D:
+    return Affine2D().scale(size * SCALE)
 
 
 def line(
-    ax: Axes,
+    ax: Panel,
     x: Numbers,
     y: Numbers,
     colour: str = INK,
@@ -55,11 +59,11 @@ def line(
 ) -> None:
     """A line through the points; a NaN breaks it."""
     path = Path(_points(x, y))
-    add(ax, height, lambda on, to: on.draw_path(_pen(colour, width, dashes), path, to))
+    ax.add(height, lambda on, to: on.draw_path(_pen(colour, width, dashes), path, to))
 
 
 def dots(
-    ax: Axes,
+    ax: Panel,
     x: Numbers,
     y: Numbers,
     colour: str | None,
@@ -69,23 +73,23 @@ def dots(
     height: int = DOTS,
 ) -> None:
     """Markers of one shape, hollow if they have no colour. `edge` is a colour and a width."""
-    places, fill = Path(_points(x, y)), to_rgba(colour) if colour else None
-    pen, shape = _pen(*edge), _marker(marker, size)
-    if len(places):
-        add(ax, height, lambda on, to: on.draw_markers(pen, *shape, places, to, fill))
+    if len(points := _points(x, y)):
+        pen, shape, scale = _pen(*edge), _shape(marker), _scale(size)
+        places, fill = Path(points), to_rgba(colour) if colour else None
+        ax.add(height, lambda on, to: on.draw_markers(pen, shape, scale, places, to, fill))
 
 
-def crosses(ax: Axes, x: Numbers, y: Numbers, size: float) -> None:
+def crosses(ax: Panel, x: Numbers, y: Numbers, size: float) -> None:
     dots(ax, x, y, None, "x", size, (INK, 1.8), POINTERS)
 
 
-def classes(ax: Axes, x: Numbers, y: Numbers, kinds: np.ndarray, size: float = 9) -> None:
+def classes(ax: Panel, x: Numbers, y: Numbers, kinds: np.ndarray, size: float = 9) -> None:
     """Rows, each in the colour and shape of its class's number."""
     for kind in np.flatnonzero(np.bincount(kinds)).tolist():
         dots(ax, x[kinds == kind], y[kinds == kind], *look(kind), size)
 
 
-def rings(ax: Axes, x: Numbers, y: Numbers, size: float = 15) -> None:
+def rings(ax: Panel, x: Numbers, y: Numbers, size: float = 15) -> None:
     """The student's values. One that is off the scale becomes an arrowhead just inside the edge."""
     x, y = _points(x, y).T
     low, high = sorted(ax.get_ylim())
@@ -96,14 +100,14 @@ def rings(ax: Axes, x: Numbers, y: Numbers, size: float = 15) -> None:
         dots(ax, x[chosen], edge, YOURS, marker, 8, height=POINTERS)
 
 
-def areas(ax: Axes, corners: Numbers, fill: str | None, edge: str = INK, width: float = 0) -> None:
+def areas(ax: Panel, corners: Numbers, fill: str | None, edge: str = INK, width: float = 0) -> None:
     """Polygons that have the same number of corners each."""
     path = Path.make_compound_path_from_polys(np.asarray(corners, dtype=float))
     colour = to_rgba(fill) if fill else None
-    add(ax, AREAS, lambda on, to: on.draw_path(_pen(edge, width), path, to, colour))
+    ax.add(AREAS, lambda on, to: on.draw_path(_pen(edge, width), path, to, colour))
 
 
-def boxes(ax: Axes, places: Numbers, fill: str | None, edge: str = "", width: float = 1) -> None:
+def boxes(ax: Panel, places: Numbers, fill: str | None, edge: str = "", width: float = 1) -> None:
     """Rectangles, each given as x, y, width and height in the axes' own units."""
     places = np.asarray(places, dtype=float).reshape(-1, 1, 4)
     corners = places[..., :2] + places[..., 2:] * [(0, 0), (1, 0), (1, 1), (0, 1)]
@@ -111,7 +115,7 @@ def boxes(ax: Axes, places: Numbers, fill: str | None, edge: str = "", width: fl
 
 
 def key(
-    page: Axes, x: float, y: float, names: Iterable[object], room: float = 600, first: int = 0
+    page: Panel, x: float, y: float, names: Iterable[object], room: float = 600, first: int = 0
 ) -> None:
     """A row of the classes' markers and names, as many as there is room for."""
     end = x + room
@@ -125,12 +129,12 @@ def key(
         x += text_width(text) + 32
 
 
-def yours_key(page: Axes, x: float, y: float, name: str) -> None:
+def yours_key(page: Panel, x: float, y: float, name: str) -> None:
     rings(page, x + 5, y, 10)
     write(page, x + 15, y, f"your {name}", "left", colour=YOURS)
 
 
-def set_limits(ax: Axes, x: Numbers, y: Numbers) -> None:
+def set_limits(ax: Panel, x: Numbers, y: Numbers) -> None:
     """For a panel that has rulers. `ax.set` would take longer than drawing it does."""
     ax.viewLim.set_points(np.array([x, y], dtype=float).T)
 
@@ -142,9 +146,9 @@ def _ticks(low: float, high: float, most: int) -> list[float]:
     return [tick for tick in ticks if low - slack <= tick <= high + slack]
 
 
-def ruler(ax: Axes, name: str, upright: bool = False) -> None:
+def ruler(ax: Panel, name: str, upright: bool = False) -> None:
     """A labelled axis for limits that change from frame to frame, and quick enough for that."""
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    (left, right), (bottom, top) = ax.viewLim.get_points().T.tolist()
     ticks = _ticks(bottom, top, 5) if upright else _ticks(left, right, 8)
     if upright:
         line(ax, [left, left], [bottom, top], MUTED, 1)

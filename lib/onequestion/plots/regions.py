@@ -11,7 +11,7 @@ from onequestion.inputs import Labels, label_list
 from onequestion.plots.classes import Classes
 from onequestion.plots.marks import classes, key, padded, ruler
 from onequestion.plots.phrases import counted, listed
-from onequestion.plots.sheet import new_canvas, page, panel
+from onequestion.plots.sheet import bare_panel, new_canvas, page
 from onequestion.plots.still import Still
 from onequestion.plots.style import PIECE, RC, look, tint
 
@@ -47,8 +47,7 @@ def partition(X: Any, y: Labels, model: Any = None) -> Still:
 
     canvas = new_canvas(372, PIECE)
     key(page(canvas.figure), 62, 12, kinds_of.names, 440)
-    ax = panel(canvas.figure, (62, 50, 436, 274), xlim=padded(across), ylim=padded(up))
-    ax.set_axis_off()
+    ax = bare_panel(canvas.figure, (62, 50, 436, 274), xlim=padded(across), ylim=padded(up))
     ruler(ax, names[0])
     ruler(ax, names[1], upright=True)
     classes(ax, across, up, kinds_of.kinds(y)[known], 8 if len(up) <= 500 else 4)

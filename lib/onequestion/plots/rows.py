@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
-from matplotlib.axes import Axes
 
 from onequestion import splits
 from onequestion.inputs import Labels, as_list, label_list
 from onequestion.plots.classes import Classes
 from onequestion.plots.lettering import shorten, write
 from onequestion.plots.marks import boxes, classes, dots, key, line, padded, ruler, set_limits
+from onequestion.plots.panel import Panel
 from onequestion.plots.phrases import counted, listed, number
-from onequestion.plots.sheet import new_canvas, page, panel
+from onequestion.plots.sheet import bare_panel, new_canvas, page
 from onequestion.plots.still import Still
 from onequestion.plots.style import BLUE, FAINT, INK, PIECE, RC, RED, SCALE
 
@@ -46,7 +46,7 @@ class Rows:
             raise ValueError(f"{self.column} has no values to draw.")
         self.missing = int((~known).sum())
         self.values, self.kinds = numbers[known], self.classes.kinds(labels)[known]
-        self.names = np.array(letters)[known]
+        self.names = np.array(letters)[known].tolist()
         self.limits = padded(self.values)
 
     @cached_property
@@ -61,7 +61,7 @@ class Rows:
             ends[levels[row] : levels[row] + 1] = [value + gap]
         return levels
 
-    def draw(self, ax: Axes, threshold: float | None = None) -> None:
+    def draw(self, ax: Panel, threshold: float | None = None) -> None:
         height = ax.bbox.height / SCALE
         set_limits(ax, self.limits, (0, height))
         if threshold is not None:
@@ -81,7 +81,7 @@ class Rows:
             classes(ax, self.values, y, self.kinds, 5)
         ruler(ax, self.column)
 
-    def _draw_cut(self, ax: Axes, threshold: float, height: float) -> None:
+    def _draw_cut(self, ax: Panel, threshold: float, height: float) -> None:
         low, high = self.limits
         x = min(max(threshold, low), high)
         boxes(ax, (x, 0, high - x, height), FAINT)
@@ -91,20 +91,34 @@ class Rows:
         asked = f"{shorten(self.column, 130)} > {number(threshold)}?"
         write(ax, x, height, asked, self._inward(x), bold=True, up=29)
 
+    @cached_property
     def gains(self) -> tuple[np.ndarray, np.ndarray]:
         """Every candidate threshold, and its gain."""
         thresholds, gains = splits.gain_curve(self.values, self.kinds)
         return thresholds, gains.round(12)  # so that rounding never breaks a tie
 
-    def draw_gains(self, ax: Axes, thresholds: np.ndarray, gains: np.ndarray) -> None:
-        """A staircase, since the gain changes only as the threshold passes a row."""
+    @cached_property
+    def best(self) -> tuple[float, float]:
+        """The first threshold that gains most, and its gain."""
+        thresholds, gains = self.gains
+        return thresholds[gains.argmax()], gains.max()
+
+    @cached_property
+    def _stairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Edges, and the gain between them. It changes only as the threshold passes a row."""
         edges = np.r_[self.limits[0], np.unique(self.values), self.limits[1]]
-        line(ax, np.repeat(edges, 2)[1:-1], np.repeat(np.r_[0, gains, 0], 2), BLUE, 1.8)
-        x, y = thresholds[gains.argmax()], gains.max()
+        return edges, np.r_[0, self.gains[1], 0]
+
+    def gain(self, threshold: float) -> float:
+        edges, gains = self._stairs
+        return float(gains[edges[1:-1].searchsorted(threshold, side="right")])
+
+    def draw_gains(self, ax: Panel) -> None:
+        (edges, gains), (x, y) = self._stairs, self.best
+        line(ax, edges.repeat(2)[1:-1], gains.repeat(2), BLUE, 1.8)
         dots(ax, x, y, RED, "*", 17)
-        write(
-            ax, x, y, f"best: {y:.3f} at {number(x)}", self._inward(x), bold=True, colour=RED, up=16
-        )
+        words = f"best: {y:.3f} at {number(x)}"
+        write(ax, x, y, words, self._inward(x), bold=True, colour=RED, up=16)
 
     def _inward(self, x: float) -> str:
         """The alignment that keeps words at x inside the picture."""
@@ -140,8 +154,7 @@ def number_line(
     top = 30 if threshold is None else 66
     canvas = new_canvas(top + 130, PIECE)
     key(page(canvas.figure), 62, 12, rows.classes.names, 440)
-    ax = panel(canvas.figure, (30, top, 460, 82))
-    ax.set_axis_off()
+    ax = bare_panel(canvas.figure, (30, top, 460, 82))
     rows.draw(ax, threshold)
     return Still.of(canvas, rows.describe(threshold))
 
@@ -150,21 +163,20 @@ def number_line(
 def gain_curve(values: Any, labels: Labels, column: str | None = None) -> Still:
     """The gain of every threshold on one column, with the best marked."""
     rows = Rows(values, labels, column=column)
-    thresholds, gains = rows.gains()
-    if not len(gains):
+    thresholds, _ = rows.gains
+    if not len(thresholds):
         raise ValueError(f"Every {rows.column} is the same, so there is no threshold to try.")
+    peak, most = rows.best
     top = 160 if len(rows.values) <= MOST_ROWS else 30
     canvas = new_canvas(top + 230, PIECE)
-    ax = panel(canvas.figure, (62, top, 436, 182), xlim=rows.limits)
-    ax.set_ylim(0, gains.max() * 1.25 or 0.5)
+    ax = bare_panel(canvas.figure, (62, top, 436, 182), xlim=rows.limits)
+    ax.set_ylim(0, most * 1.25 or 0.5)
     ruler(ax, f"threshold on {rows.column}")
     ruler(ax, "gain", upright=True)
-    rows.draw_gains(ax, thresholds, gains)
+    rows.draw_gains(ax)
     if len(rows.values) <= MOST_ROWS:
         key(page(canvas.figure), 62, 12, rows.classes.names, 440)
-        rows.draw(panel(canvas.figure, (62, 30, 436, 68)))
-    for each in canvas.figure.axes:
-        each.set_axis_off()
-    best = f"{gains.max():.3f}, at {number(thresholds[gains.argmax()])}"
-    words = f"{rows.describe()} Over {counted(len(gains), 'threshold')}, the best gain is {best}."
+        rows.draw(bare_panel(canvas.figure, (62, 30, 436, 68)))
+    best = f"the best gain is {most:.3f}, at {number(peak)}"
+    words = f"{rows.describe()} Over {counted(len(thresholds), 'threshold')}, {best}."
     return Still.of(canvas, words)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from html import escape
 from io import BytesIO
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.container import BarContainer
 from PIL import Image
 
-from onequestion.plots.sheet import image_of, new_canvas, pieces, png
-from onequestion.plots.style import CSS, LEAST_SCALE, PIECE, RC, SCALE, WIDTH, piece_layout
+from onequestion.plots.sheet import new_canvas, png
+from onequestion.plots.style import CSS, LEAST_SCALE, PIECE, RC, SCALE, WIDTH, piece_style
 
 ALT = "A picture, described below."
 
@@ -36,7 +37,8 @@ class Still:
     @classmethod
     def of(cls, canvas: FigureCanvasAgg, description: str, folds: Sequence[int] = ()) -> "Still":
         canvas.draw()
-        return cls(png(image_of(canvas)), description, folds)
+        size, pixels = canvas.get_width_height(), canvas.buffer_rgba()
+        return cls(png(Image.frombytes("RGB", size, pixels, "raw", "RGBX")), description, folds)
 
     @property
     def width(self) -> int:
@@ -57,12 +59,13 @@ class Still:
         return bundle, {"image/png": {"width": self.width}}
 
     def _tags(self) -> Iterator[str]:
-        for place, piece in enumerate(pieces(Image.open(BytesIO(self.png)), self.folds)):
-            width, data = piece.width // SCALE, png(piece) if self.folds else self.png
-            layout = piece_layout(width, self.least_scale)
+        image = Image.open(BytesIO(self.png))
+        for left, right in pairwise([0, *self.folds, self.width]):
+            box = (left * SCALE, 0, right * SCALE, image.height)
+            data = png(image.crop(box)) if self.folds else self.png
             yield (
-                f'<img width="{width}" alt="{"" if place else escape(self.alt)}" '
-                f'style="flex: {layout["flex"]}; max-width: {layout["max_width"]}" '
+                f'<img width="{right - left}" alt="{"" if left else escape(self.alt)}" '
+                f'style="{piece_style(right - left, self.least_scale)}" '
                 f'src="data:image/png;base64,{b64encode(data).decode()}">'
             )
 

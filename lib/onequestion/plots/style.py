@@ -64,9 +64,9 @@ CSS = f"""
 """
 
 
-def piece_layout(width: int, least_scale: float = LEAST_SCALE) -> dict[str, str]:
+def piece_style(width: int, least_scale: float = LEAST_SCALE) -> str:
     """Styles by which the pieces on one line shrink in step."""
-    return {"flex": f"{width} 0 {width * least_scale}px", "max_width": f"{width}px"}
+    return f"flex: {width} 0 {width * least_scale}px; max-width: {width}px"
 
 
 def look(index: int) -> tuple[str, str]:

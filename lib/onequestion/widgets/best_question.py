@@ -1,5 +1,6 @@
 """Lesson 5: the hunt for the best threshold."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from onequestion.plots.marks import (
 )
 from onequestion.plots.phrases import counted, number
 from onequestion.plots.rows import Rows
-from onequestion.plots.sheet import page, panel
+from onequestion.plots.sheet import bare_panel, page
 from onequestion.plots.style import INK, MUTED, PIECE
 from onequestion.widgets.controls import WHOLE, choice, stops, switch
 from onequestion.widgets.picture import Picture
@@ -28,25 +29,20 @@ from onequestion.widgets.yours import Trial, Unusable, Yours, as_number
 
 
 class Hunt:
-    """One column, its gains, and the thresholds tried so far."""
+    """One column and the thresholds tried so far."""
 
     def __init__(self, values: Any, labels: Any, step: float) -> None:
         self.rows = Rows(values, labels)
         self.labels = labels.tolist()
-        self.thresholds, self.gains = self.rows.gains()
         stops = np.arange(values.min() + step / 2, values.max(), step).tolist()
         self.stops = [(number(stop), stop) for stop in stops]
         self.tried: dict[float, float] = {}
-
-    def gain(self, threshold: float) -> float:
-        gap = np.searchsorted(np.unique(self.rows.values), threshold, side="right")
-        return float(np.r_[0, self.gains, 0][gap])
 
 
 class YourThreshold(Yours):
     """A function that returns a threshold and a gain. Any threshold that gains most is right."""
 
-    hunt: Hunt
+    rows: Rows
 
     def read(self, result: Any) -> Any:
         if np.shape(result) != (2,):
@@ -55,7 +51,7 @@ class YourThreshold(Yours):
 
     def fault(self, trial: Trial, value: Any) -> str:
         threshold, gain = value
-        real = self.hunt.gain(threshold)
+        real = self.rows.gain(threshold)
         start = f"Your {self.name} chooses {number(threshold)}"
         if abs(real - gain) > trial.tolerance:
             return f"{start} and reports a gain of {gain:.6g}, but the gain there is {real:.6g}."
@@ -94,40 +90,39 @@ class ThresholdHunt(Picture):
 
     def lay_out(self, figure: Figure) -> None:
         self.page = page(figure)
-        self.line = panel(figure, (46, 42, 406, 76))
-        self.plot = panel(figure, (46, 170, 406, 174))
-        self.line.set_axis_off()
-        self.plot.set_axis_off()
+        self.line = bare_panel(figure, (46, 42, 406, 76))
+        self.plot = bare_panel(figure, (46, 170, 406, 174))
         if self.theirs.given:
             yours_key(self.page, 376, 380, self.theirs.name)
 
     def paint(self) -> str:
         hunt, threshold = self.hunts[self["Rows"]], self["Threshold"]
-        gain = hunt.tried[threshold] = hunt.gain(threshold)
+        gain = hunt.tried[threshold] = hunt.rows.gain(threshold)
+        peak, most = hunt.rows.best
+        top = ceil(most * 25 + 0.5) / 20
         hunt.rows.draw(self.line, threshold)
         key(self.page, 30, 380, hunt.rows.classes.names)
-        set_limits(self.plot, hunt.rows.limits, (0, np.ceil(hunt.gains.max() * 25 + 0.5) / 20))
+        set_limits(self.plot, hunt.rows.limits, (0, top))
         ruler(self.plot, "threshold")
         ruler(self.plot, "gain", upright=True)
         dots(self.plot, list(hunt.tried), list(hunt.tried.values()), MUTED, "o", 5.5)
-        line(self.plot, [threshold] * 2, [0, self.plot.get_ylim()[1]], INK, 1, DOTTED)
+        line(self.plot, [threshold] * 2, [0, top], INK, 1, DOTTED)
         dots(self.plot, threshold, gain, INK, "D", 10)
         self._paint_theirs(hunt)
 
         words = f"{hunt.rows.describe(threshold)}\nThe gain is {gain:.3f}. "
         if self["Reveal the gain curve"]:
-            hunt.rows.draw_gains(self.plot, hunt.thresholds, hunt.gains)
-            peak = number(hunt.thresholds[hunt.gains.argmax()])
-            gaps = counted(len(hunt.gains), "gap")
-            return f"{words}The best of the {gaps} gains {hunt.gains.max():.3f}, at {peak}."
+            hunt.rows.draw_gains(self.plot)
+            gaps = counted(len(hunt.rows.gains[0]), "gap")
+            return f"{words}The best of the {gaps} gains {most:.3f}, at {number(peak)}."
         place, best = max(hunt.tried.items(), key=lambda tried: tried[1])
         line(self.plot, hunt.rows.limits, [best, best], MUTED, 1, DASHED)
         write(self.plot, hunt.rows.limits[1], best, "your best", "left", colour=MUTED, right=5)
         return f"{words}Your best so far is {best:.3f}, at {number(place)}."
 
     def _paint_theirs(self, hunt: Hunt) -> None:
-        self.theirs.hunt = hunt
-        trial = Trial((hunt.rows.values.tolist(), hunt.labels), self["Rows"], hunt.gains.max())
+        self.theirs.rows = hunt.rows
+        trial = Trial((hunt.rows.values.tolist(), hunt.labels), self["Rows"], hunt.rows.best[1])
         (choice,) = self.theirs.values([trial])
         if np.ndim(choice):
             rings(self.plot, np.clip(choice[0], *hunt.rows.limits), choice[1], 22)

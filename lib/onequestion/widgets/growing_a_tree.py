@@ -1,6 +1,6 @@
 """Lesson 6: cut a scatter plot by hand, against the greedy search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 
 from onequestion import datasets, splits
 from onequestion.engine.nodes import Node
+from onequestion.impurity import gini_from_counts
 from onequestion.plots.cards import Card, Diagram
-from onequestion.plots.classes import Classes, weighted_impurity
-from onequestion.plots.layer import POINTERS
+from onequestion.plots.classes import Classes
 from onequestion.plots.lettering import write
 from onequestion.plots.marks import (
     DASHED,
@@ -23,8 +23,9 @@ from onequestion.plots.marks import (
     ruler,
     set_limits,
 )
+from onequestion.plots.panel import POINTERS
 from onequestion.plots.phrases import counted, number
-from onequestion.plots.sheet import page, panel
+from onequestion.plots.sheet import bare_panel, page
 from onequestion.plots.style import FAINT, INK, PAPER, look, tint
 from onequestion.tree import DecisionTree
 from onequestion.widgets.controls import WHOLE, button, choice, stops, switch
@@ -41,9 +42,9 @@ class Region:
         self, points: np.ndarray, kinds: np.ndarray, bounds: np.ndarray, size: int
     ) -> None:
         self.points, self.kinds, self.bounds = points, kinds, bounds
-        self.counts = np.bincount(kinds, minlength=size)
-        leaders = np.flatnonzero(self.counts == self.counts.max())
-        self.majority = int(leaders[0]) if len(leaders) == 1 else None
+        self.counts: list[int] = np.bincount(kinds, minlength=size).tolist()
+        most = max(self.counts)
+        self.majority = self.counts.index(most) if self.counts.count(most) == 1 else None
         self.question = (0, 0.0)
         self.sides: list[Region] = []
 
@@ -73,7 +74,12 @@ class Region:
             yield from side.leaves()
 
     def impurity(self) -> float:
-        return weighted_impurity(leaf.counts for leaf in self.leaves())
+        return weighted_impurity(self.leaves())
+
+
+def weighted_impurity(regions: Iterable[Region]) -> float:
+    counts = [region.counts for region in regions]
+    return sum(sum(each) * gini_from_counts(each) for each in counts) / sum(map(sum, counts))
 
 
 class Board:
@@ -157,17 +163,17 @@ class Cuts(Picture):
         self.controls["Undo"].disabled = not board.history
 
     def lay_out(self, figure: Figure) -> None:
-        self.plot = panel(figure, (42, 52, 280, 320))
-        self.plot.set_axis_off()
+        self.plot = bare_panel(figure, (42, 52, 280, 320))
         self.page = page(figure)
 
     def paint(self) -> str:
         board, cuts = self.board, len(self.board.history)
         greedy = board.greedy[max(cuts, 1) - 1]
         root, chosen = (greedy, None) if self[GREEDY] else (board.root, self.leaf)
-        self._paint_regions(root, chosen)
+        leaves = list(root.leaves())
+        self._paint_regions(root, leaves, chosen)
         write(self.page, 528, 12, "The greedy tree" if self[GREEDY] else "Your tree", bold=True)
-        diagram = Diagram(self._card(root, list(root.leaves()), chosen))
+        diagram = Diagram(self._card(root, leaves, chosen))
         diagram.draw(self.page, 338, 28, 380)
 
         words = f"After {counted(cuts, 'cut')}, your weighted impurity is "
@@ -185,32 +191,31 @@ class Cuts(Picture):
         ends = chosen.bounds.copy()
         ends[column] = threshold
         line(self.plot, ends[0], ends[1], INK, 2, DASHED, POINTERS)
-        others = [leaf for leaf in root.leaves() if leaf is not chosen]
-        after = weighted_impurity(leaf.counts for leaf in others + chosen.halves(column, threshold))
+        others = [leaf for leaf in leaves if leaf is not chosen]
+        after = weighted_impurity(others + chosen.halves(column, threshold))
         asked = f"{board.names[column]} > {number(threshold)}"
         return f"{words}\nThe dashed cut, {asked} in leaf {self['Leaf']}, would leave {after:.3f}."
 
-    def _paint_regions(self, root: Region, chosen: Region | None) -> None:
-        board, leaves = self.board, list(root.leaves())
+    def _paint_regions(self, root: Region, leaves: list[Region], chosen: Region | None) -> None:
+        board = self.board
         set_limits(self.plot, *root.bounds)
         ruler(self.plot, board.names[0] + board.unit)
         ruler(self.plot, board.names[1] + board.unit, upright=True)
         key(self.page, 6, 12, board.classes.names)
+        across, down = (0.04 * (high - low) for low, high in root.bounds.tolist())
         for leaf in sorted(leaves, key=lambda leaf: leaf is chosen):
-            place = (*leaf.bounds[:, 0], *np.diff(leaf.bounds)[:, 0])
+            (left, right), (bottom, top) = leaf.bounds.tolist()
             fill = FAINT if leaf.majority is None else tint(look(leaf.majority)[0], 0.16)
-            boxes(self.plot, place, fill, INK, 2 if leaf is chosen and len(leaves) > 1 else 0.8)
+            width = 2 if leaf is chosen and len(leaves) > 1 else 0.8
+            boxes(self.plot, (left, bottom, right - left, top - bottom), fill, INK, width)
+            # Its number sits in its top left corner, or in its middle if it is a sliver.
+            x, y = min(left + across, (left + right) / 2), max(top - down, (bottom + top) / 2)
+            dots(self.plot, x, y, PAPER, "o", 16, (INK, 0.8), POINTERS)
+            write(self.plot, x, y, str(leaves.index(leaf) + 1), size=11, bold=True)
         classes(self.plot, root.points[:, 0], root.points[:, 1], root.kinds, 7)
-        # Each leaf's number sits in its top left corner, or in its middle if it is a sliver.
-        inset = np.diff(root.bounds)[:, 0] * 0.04
-        left = [min(leaf.bounds[0, 0] + inset[0], leaf.bounds[0].mean()) for leaf in leaves]
-        top = [max(leaf.bounds[1, 1] - inset[1], leaf.bounds[1].mean()) for leaf in leaves]
-        dots(self.plot, left, top, PAPER, "o", 16, (INK, 0.8), POINTERS)
-        for count, (x, y) in enumerate(zip(left, top), 1):
-            write(self.plot, x, y, str(count), size=11, bold=True)
 
     def _card(self, region: Region, leaves: list[Region], chosen: Region | None) -> Card:
-        counts = region.counts.tolist()
+        counts = region.counts
         if region.sides:
             column, threshold = region.question
             children = [self._card(side, leaves, chosen) for side in region.sides]

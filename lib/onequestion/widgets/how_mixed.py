@@ -10,7 +10,7 @@ from onequestion.plots.fruit import FRUIT, contents, draw_basket, draw_fruit, fi
 from onequestion.plots.lettering import write
 from onequestion.plots.marks import DASHED, boxes, line, rings, yours_key
 from onequestion.plots.phrases import counted
-from onequestion.plots.sheet import page, panel
+from onequestion.plots.sheet import bare_panel, page, panel
 from onequestion.plots.style import GREY, INK, MUTED, tint
 from onequestion.widgets.controls import slider
 from onequestion.widgets.picture import Picture
@@ -35,8 +35,7 @@ class Basket(Picture):
     def lay_out(self, figure: Figure) -> None:
         self.page = page(figure)
         draw_basket(self.page, BASKET)
-        self.square = panel(figure, (272, 36, 228, 228))
-        self.square.set_axis_off()
+        self.square = bare_panel(figure, (272, 36, 228, 228))
         self.gauge = panel(figure, (562, 36, 50, 228), xticks=[], yticks=[0, 0.25, 0.5, 0.75, 1])
         write(self.page, 125, 16, "The basket", bold=True)
         write(self.page, 386, 16, "1, less each share squared", bold=True)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from onequestion import impurity
 from onequestion.engine.gaps import TIE
 from onequestion.plots.lettering import write
 from onequestion.plots.marks import dots, line, rings, yours_key
+from onequestion.plots.panel import Panel
 from onequestion.plots.phrases import listed
 from onequestion.plots.sheet import page, panel
 from onequestion.plots.style import BLUE, INK, MUTED, PAPER, RED
@@ -75,7 +75,7 @@ class Curves(Picture):
         line(self.page, [520, 520], [310, 326], RED, 4)
         write(self.page, 530, 318, "gain: the drop to the chord", "left")
 
-    def _draw_theirs(self, ax: Axes, theirs: Yours, measure: Measure) -> None:
+    def _draw_theirs(self, ax: Panel, theirs: Yours, measure: Measure) -> None:
         groups = [group(count, 20 - count) for count in range(21)]
         trials = (
             Trial((labels,), f"{count} repaid and {20 - count} not", measure(labels))

@@ -9,7 +9,7 @@ from onequestion.plots.lettering import write
 from onequestion.plots.marks import DASHED, DOTTED, boxes, key, line, rings, yours_key
 from onequestion.plots.phrases import counted, number
 from onequestion.plots.rows import Rows
-from onequestion.plots.sheet import page, panel
+from onequestion.plots.sheet import bare_panel, page, panel
 from onequestion.plots.style import GREY, INK, MUTED, PAPER, PIECE, RED
 from onequestion.widgets.controls import WHOLE, choice, stops, switch
 from onequestion.widgets.picture import Picture
@@ -46,8 +46,7 @@ class Question(Picture):
 
     def lay_out(self, figure: Figure) -> None:
         self.page = page(figure)
-        self.line = panel(figure, (54, 42, 366, 82))
-        self.line.set_axis_off()
+        self.line = bare_panel(figure, (54, 42, 366, 82))
         self.bars = panel(figure, (54, 180, 366, 172), ylim=(0, 0.55), xticks=[], ylabel="impurity")
         for place, name in enumerate(self.rows["income"].classes.names):
             key(self.page, 430, 66 + 22 * place, [name], first=place)

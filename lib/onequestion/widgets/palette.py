@@ -1,7 +1,6 @@
 """The colours of a live frame. With one byte a pixel, a PNG is made five times as fast."""
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from onequestion.plots.style import APPLE, COLOURS, FAINT, GREY, INK, MUTED, PAPER, YOURS, tint
@@ -16,17 +15,23 @@ RGB = bytes.fromhex("".join(colour[1:] for colour in (PAPER, FAINT, GREY, *TINTS
 PALETTE = Image.new("P", (1, 1))
 PALETTE.putpalette(RGB)
 
+# Linux's allocator keeps freed memory only up to the size of the largest block yet freed. Without
+# this, a frame's arrays would be fetched afresh from the system each time, in a fifth of its time.
+np.empty(2**23, np.uint8)
 
-def in_palette(canvas: FigureCanvasAgg) -> Image.Image:
-    """The canvas, with each pixel in the nearest of these colours.
 
-    Most pairs of pixels are like the pair before, so each run of them is looked up only once.
+def in_palette(rgba: np.ndarray) -> Image.Image:
+    """The picture, with each pixel in the nearest of these colours.
+
+    Most blocks of four pixels are like the block before, so each run of them is looked up once.
     """
-    pairs = np.frombuffer(canvas.buffer_rgba(), np.uint64)
-    ends = np.append(np.flatnonzero(pairs[:-1] != pairs[1:]), len(pairs) - 1)
-    runs = Image.frombytes("RGB", (2 * len(ends), 1), pairs.take(ends).tobytes(), "raw", "RGBX")
+    blocks = rgba.reshape(-1, 16).view(np.uint64)
+    differs = (blocks[:-1] != blocks[1:]).view(np.uint16).ravel() != 0  # in either half
+    ends = np.concatenate([[-1], differs.nonzero()[0], [len(differs)]])
+    lasts = blocks.take(ends[1:], axis=0)
+    runs = Image.frombytes("RGB", (4 * len(lasts), 1), lasts.data, "raw", "RGBX")
     nearest = runs.quantize(palette=PALETTE, dither=Image.Dither.NONE).tobytes()
-    pixels = np.frombuffer(nearest, np.uint16).repeat(np.diff(ends, prepend=-1))
-    image = Image.frombuffer("P", canvas.get_width_height(), pixels, "raw", "P", 0, 1)
+    pixels = np.frombuffer(nearest, np.uint32).repeat(ends[1:] - ends[:-1])
+    image = Image.frombuffer("P", rgba.shape[1::-1], pixels, "raw", "P", 0, 1)
     image.putpalette(RGB)
     return image

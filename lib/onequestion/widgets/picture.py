@@ -6,22 +6,23 @@ from itertools import pairwise
 from typing import Any
 
 import ipywidgets
+import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from traitlets import Unicode
 
-from onequestion.plots.layer import layer_of
-from onequestion.plots.sheet import new_canvas, pieces, png
+from onequestion.plots.sheet import new_canvas, png
 from onequestion.plots.still import ALT, Still
-from onequestion.plots.style import CSS, RC, WIDTH, piece_layout
+from onequestion.plots.style import CSS, RC, WIDTH, piece_style
 from onequestion.widgets.controls import LOOKS, SPEECH, spoken_names
 from onequestion.widgets.palette import in_palette
 from onequestion.widgets.yours import Yours
 
-CAPTION_CSS = """
+LIVE_CSS = """
 .oq-live .widget-html-content { line-height: 1.5; }
+.oq-live .oq-paper > img { object-fit: cover; overflow: hidden; }
 .oq-live .oq-caption { min-height: 3em; }
 .oq-yours { border-left: 3px solid #B254C2; padding-left: 8px; margin-top: 4px; }
 """
@@ -64,20 +65,18 @@ class Picture:
         self.yours = yours
         self.description = ""
         self._busy = False
-        self._images = [
-            _Image(width=right - left, layout=piece_layout(right - left))
-            for left, right in pairwise([0, *self.folds, self.width])
-        ]
-        for image in self._images:
-            image.tooltip = ALT
+        self._image = _Image()
+        self._image.tooltip = ALT
         self._caption = ipywidgets.HTML()
         self._scope = f"oq-{self._caption.model_id}"
         # The still is hidden by a rule that is on the page only while the widget is.
         hide_still = f".{self._scope}-still {{ display: none; }}"
-        paper = ipywidgets.Box(self._images, layout={"width": f"{self.width + 8}px"})
+        css = CSS + LOOKS + SPEECH + LIVE_CSS + hide_still + self._piece_rules()
+        pieces = [self._image] * (len(self.folds) + 1)
+        paper = ipywidgets.Box(pieces, layout={"width": f"{self.width + 8}px"})
         self.view = _View(
             [
-                ipywidgets.HTML(f"<style>{CSS}{LOOKS}{SPEECH}{CAPTION_CSS}{hide_still}</style>"),
+                ipywidgets.HTML(f"<style>{css}</style>"),
                 ipywidgets.Box(controls, layout={"flex_flow": "row wrap"}).add_class("oq-controls"),
                 paper.add_class("oq-paper"),
                 self._caption,
@@ -122,7 +121,16 @@ class Picture:
 
     @property
     def png(self) -> bytes:
-        return png(self._frame)
+        return bytes(self._image.value)
+
+    def _piece_rules(self) -> str:
+        """Each piece is a window on the same image, so that a frame is encoded and sent once."""
+        return "".join(
+            f".{self._scope} .oq-paper > :nth-child({place}) {{ {piece_style(right - left)}; "
+            f"aspect-ratio: {right - left} / {self.height}; "
+            f"object-position: {left / (self.width - right + left or 1):.4%}; }}"
+            for place, (left, right) in enumerate(pairwise([0, *self.folds, self.width]), 1)
+        )
 
     def _respond(self, control: Any) -> None:
         if self._busy:
@@ -143,23 +151,25 @@ class Picture:
             self._canvas = new_canvas(self.height, self.width)
             self.lay_out(self._canvas.figure)
             self._canvas.draw()
-        self._background = self._canvas.copy_from_bbox(self._canvas.figure.bbox)
-        self._layers = [layer_of(ax) for ax in self._canvas.figure.axes]
+        # Most rows of pixels are like the one above, and a few rows are quicker to copy from.
+        pixels = np.asarray(self._canvas.buffer_rgba())
+        is_new = np.r_[True, (pixels[1:] != pixels[:-1]).any(axis=(1, 2))]
+        self._background = pixels[is_new], is_new.cumsum() - 1
 
-    def _draw_frame(self) -> str:
-        for layer in self._layers:
-            layer.marks.clear()
+    def _draw_frame(self) -> tuple[bytes, str]:
+        panels: list[Any] = self._canvas.figure.axes
+        for panel in panels:
+            panel.marks.clear()
         words = self.paint()
-        self._canvas.restore_region(self._background)
-        for layer in self._layers:
-            layer.draw(self._canvas.get_renderer())
-        self._frame = in_palette(self._canvas)
-        return words
+        renderer, (rows, which) = self._canvas.get_renderer(), self._background
+        pixels = np.asarray(renderer.buffer_rgba())
+        rows.take(which, axis=0, out=pixels, mode="clip")  # the default mode would make a copy
+        for panel in panels:
+            panel.draw_marks(renderer)
+        return png(in_palette(pixels)), words
 
     def _redraw(self) -> None:
-        words = self._draw_frame()
-        for image, piece in zip(self._images, pieces(self._frame, self.folds)):
-            image.value = png(piece)
+        self._image.value, words = self._draw_frame()
         self._say(words, [function.report for function in self.yours if function.given])
 
     def _say(self, words: str, reports: list[str]) -> None:
@@ -201,7 +211,7 @@ class Picture:
 
     def close(self) -> None:
         """Release the controls and the pixels."""
-        parts: list[Any] = [self.view, *self.view.children, *self._images, *self.controls.values()]
+        parts: list[Any] = [self.view, *self.view.children, self._image, *self.controls.values()]
         for widget in parts:
             for part in (widget, widget.layout, getattr(widget, "style", widget)):
                 part.close()
