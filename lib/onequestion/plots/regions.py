@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import rc_context
 from matplotlib.colors import to_rgb
 
 from onequestion.inputs import Labels, label_list
@@ -13,7 +12,7 @@ from onequestion.plots.marks import classes, key, padded, ruler
 from onequestion.plots.phrases import counted, listed
 from onequestion.plots.sheet import bare_panel, new_canvas, page
 from onequestion.plots.still import Still
-from onequestion.plots.style import PIECE, RC, look, tint
+from onequestion.plots.style import PIECE, look, tint
 
 GRID = (240, 140)  # points at which the model is asked, across and up
 
@@ -24,7 +23,6 @@ def _predictions(model: Any, grid: np.ndarray, columns: list[Any] | None) -> lis
     return [model(row) for row in grid.tolist()]
 
 
-@rc_context(RC)
 def partition(X: Any, y: Labels, model: Any = None) -> Still:
     """Rows of two numeric columns. `model` has `.predict`, or is a function of one row."""
     table, title, y = pd.DataFrame(X), getattr(y, "name", None), label_list(y)

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
 
 from onequestion import splits
 from onequestion.inputs import Labels, as_list, label_list
@@ -16,7 +15,7 @@ from onequestion.plots.panel import Panel
 from onequestion.plots.phrases import counted, listed, number
 from onequestion.plots.sheet import bare_panel, new_canvas, page
 from onequestion.plots.still import Still
-from onequestion.plots.style import BLUE, FAINT, INK, PIECE, RC, RED, SCALE
+from onequestion.plots.style import BLUE, FAINT, INK, PIECE, RED, SCALE
 
 MOST_ROWS = 60  # that can be told apart on a line
 SLOTS = 32  # rows nearer than this share of the line are stacked
@@ -141,7 +140,6 @@ class Rows:
         )
 
 
-@rc_context(RC)
 def number_line(
     values: Any,
     labels: Labels,
@@ -159,7 +157,6 @@ def number_line(
     return Still.of(canvas, rows.describe(threshold))
 
 
-@rc_context(RC)
 def gain_curve(values: Any, labels: Labels, column: str | None = None) -> Still:
     """The gain of every threshold on one column, with the best marked."""
     rows = Rows(values, labels, column=column)

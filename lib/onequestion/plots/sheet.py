@@ -8,13 +8,13 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from onequestion.plots.panel import Panel
-from onequestion.plots.style import DPI, WIDTH
+from onequestion.plots.style import DPI, PAPER, WIDTH
 
 Box = tuple[float, float, float, float]  # left, top, width, height
 
 
 def new_canvas(height: int, width: int = WIDTH) -> FigureCanvasAgg:
-    return FigureCanvasAgg(Figure((width / 100, height / 100), dpi=DPI))
+    return FigureCanvasAgg(Figure((width / 100, height / 100), dpi=DPI, facecolor=PAPER))
 
 
 def panel(figure: Figure, box: Box, **settings: Any) -> Panel:

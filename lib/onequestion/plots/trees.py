@@ -4,8 +4,6 @@ from dataclasses import replace
 from itertools import islice
 from math import ceil
 
-from matplotlib import rc_context
-
 from onequestion.engine.gaps import TIE
 from onequestion.engine.nodes import Node
 from onequestion.plots.cards import NOTE, TITLE, Card, Diagram
@@ -15,7 +13,6 @@ from onequestion.plots.marks import key
 from onequestion.plots.phrases import counted
 from onequestion.plots.sheet import new_canvas, page
 from onequestion.plots.still import Still
-from onequestion.plots.style import RC
 from onequestion.question import Question
 from onequestion.tree import DecisionTree
 
@@ -72,7 +69,6 @@ def describe(tree: DecisionTree, max_depth: int) -> str:
     return words
 
 
-@rc_context(RC)
 def draw_tree(tree: DecisionTree, max_depth: int = 3) -> Still:
     """A fitted tree, down to a depth. The runner-up is the best question on another column."""
     if not isinstance(tree, DecisionTree):

@@ -48,7 +48,6 @@ class Session:
         self.ideas, self.chance = ideas, chance
         self.seen: set[str] = set()
         self.first_tries: list[bool] = []
-        self.entered = False
 
         self.menu = ipywidgets.Dropdown(
             options=[(words, key) for key, words in topics(ideas).items()],

@@ -33,7 +33,7 @@ class Hunt:
 
     def __init__(self, values: Any, labels: Any, step: float) -> None:
         self.rows = Rows(values, labels)
-        self.labels = labels.tolist()
+        self.arguments = self.rows.values.tolist(), labels.tolist()
         stops = np.arange(values.min() + step / 2, values.max(), step).tolist()
         self.stops = [(number(stop), stop) for stop in stops]
         self.tried: dict[float, float] = {}
@@ -122,7 +122,7 @@ class ThresholdHunt(Picture):
 
     def _paint_theirs(self, hunt: Hunt) -> None:
         self.theirs.rows = hunt.rows
-        trial = Trial((hunt.rows.values.tolist(), hunt.labels), self["Rows"], hunt.rows.best[1])
+        trial = Trial(hunt.arguments, self["Rows"], hunt.rows.best[1])
         (choice,) = self.theirs.values([trial])
         if np.ndim(choice):
             rings(self.plot, np.clip(choice[0], *hunt.rows.limits), choice[1], 22)

@@ -33,16 +33,15 @@ class Question(Picture):
         super().__init__(
             choice("Column", COLUMNS),
             switch("Weight the sides", True),
-            stops("Threshold", self._thresholds(COLUMNS[0]), width=WHOLE),
+            stops("Threshold", [0], width=WHOLE),
             yours=(self.theirs,),
+            start="Column",
         )
-
-    def _thresholds(self, column: str) -> list[tuple[str, float]]:
-        return [(number(cut), cut) for cut in splits.candidate_thresholds(self.rows[column].values)]
 
     def react(self, label: str) -> None:
         if label == "Column":
-            self.offer("Threshold", self._thresholds(self["Column"]))
+            cuts = splits.candidate_thresholds(self.rows[self["Column"]].values)
+            self.offer("Threshold", [(number(cut), cut) for cut in cuts])
 
     def lay_out(self, figure: Figure) -> None:
         self.page = page(figure)

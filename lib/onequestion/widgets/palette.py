@@ -15,8 +15,8 @@ RGB = bytes.fromhex("".join(colour[1:] for colour in (PAPER, FAINT, GREY, *TINTS
 PALETTE = Image.new("P", (1, 1))
 PALETTE.putpalette(RGB)
 
-# Linux's allocator keeps freed memory only up to the size of the largest block yet freed. Without
-# this, a frame's arrays would be fetched afresh from the system each time, in a fifth of its time.
+# glibc holds on to freed memory only in proportion to the largest block yet freed. Without this,
+# every frame would fetch its arrays from the system, which adds about a tenth to its time.
 np.empty(2**23, np.uint8)
 
 
