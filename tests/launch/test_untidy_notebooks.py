@@ -22,16 +22,18 @@ def gini_from_counts(counts):
 class Student:
     def __init__(self, client, file):
         self.client, self.file = client, file
+        self.name = file.name
         self.screen = {}  # the cells by id, where the front end sends them
 
     def run(self, id, code=None):
         """Run a cell, as released or with other code, and return all that it shows."""
         if id in self.screen:
             code = self.screen[id]["source"] = code or self.screen[id]["source"]
+        sent = {"name": self.name, "cells": list(self.screen.values())}
         request = self.client.session.msg(
             "execute_request",
             {"code": RELEASED[id] if code is None else code, "silent": False},
-            metadata={"cellId": id, "onequestion_cells": list(self.screen.values())},
+            metadata={"cellId": id, "onequestion_screen": self.screen and sent},
         )
         self.client.shell_channel.send(request)
         shown = []
@@ -76,7 +78,7 @@ def kernel(tmp_path_factory):
 
 @pytest.fixture
 def reopened(kernel):
-    kernel.screen = {}
+    kernel.screen, kernel.name = {}, LESSON
     shutil.copy(COURSE / LESSON, kernel.file)
     kernel.file.with_name("progress.jsonl").unlink(missing_ok=True)
     kernel.run("", "import onequestion.notebook.runs as runs; runs.history.clear()\n%reset -f")
@@ -281,6 +283,14 @@ def test_a_lost_cell_of_the_lesson_is_given_back(reopened):
     assert 'problem("basket_impurity", my_name)' in reopened.answer(
         "basket_impurity", "basket_impurity = 0.001"
     ).replace("&quot;", '"')
+
+
+def test_a_renamed_lesson_keeps_its_summary(student):
+    student.look().name = "mine.ipynb"
+    renamed = student.file.rename(student.file.with_name(student.name))
+    said = student.run("summary")
+    renamed.unlink()
+    assert "0 of 11 points" in said and "not written" in said
 
 
 def test_a_split_answer_is_told_to_merge(student):

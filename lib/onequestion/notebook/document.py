@@ -16,7 +16,7 @@ from onequestion.notebook.forgiving import beside
 from onequestion.notebook.written import is_prose, own_words
 from onequestion.paths import COURSE
 
-sent: list[dict[str, Any]] = []  # the cells on screen, if they came with the latest request to run
+sent: dict[str, Any] = {}  # the notebook's name and cells, if the latest request to run had them
 
 
 @dataclass(frozen=True)
@@ -137,11 +137,11 @@ def read(path: Path) -> Document | None:
 def running() -> Document | None:
     """The notebook that this kernel serves, if Jupyter has said which it is."""
     path = Path(os.environ.get("JPY_SESSION_NAME", ""))
-    saved = read(path)
     if not sent:
-        return saved
+        return read(path)
+    saved = read(path := path.parent / sent["name"])  # it may have been renamed since
     outputs = {cell.id: cell.outputs for cell in saved.cells} if saved else {}
-    cells = [replace(cell, outputs=outputs.get(cell.id, [])) for cell in map(_cell, sent)]
+    cells = [replace(cell, outputs=outputs.get(cell.id, [])) for cell in map(_cell, sent["cells"])]
     return Document(path, cells, {}, 0, on_screen=True)
 
 

@@ -31,7 +31,7 @@ class Watcher:
         cell = getattr(info, "cell_id", None) or ""  # older IPythons are not told
         runs.under_way = runs.Run(cell, info.raw_cell)
         request = getattr(self.shell, "parent_header", {})  # a terminal has none
-        document.sent = request.get("metadata", {}).get("onequestion_cells", [])
+        document.sent = request.get("metadata", {}).get("onequestion_screen", {})
 
     def after(self, result: Any) -> None:
         if result is None:  # the request was cancelled

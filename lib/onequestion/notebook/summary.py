@@ -18,7 +18,7 @@ from onequestion.notebook.standing import BLANK, UNSEEN, WRITTEN, Standing
 NOT_RUN = "its answer cell has not been run"
 HAND_IN = (
     "If you are to hand this lesson in, first press Validate in the toolbar above the notebook. "
-    "In a narrow window, click ⋯ at the toolbar's right end to find it."
+    "If the window is too narrow to show it, click ⋯ at the toolbar's right end."
 )
 
 

@@ -29,15 +29,16 @@
     const kernel = panel.sessionContext.session?.kernel;
     if (!kernel || telling.has(kernel)) return;
     telling.add(kernel);
-    const { model } = panel.context; // which outlasts the panel, if there is a second view
+    const { context } = panel; // which outlasts the panel, if there is a second view
     const send = kernel.requestExecute.bind(kernel);
     kernel.requestExecute = (content, dispose, metadata) => {
-      const cells = Array.from(model.cells ?? [], ({ id, type, sharedModel, metadata }) => (
+      const cells = Array.from(context.model.cells ?? [], ({ id, type, sharedModel, metadata }) => (
         { id, cell_type: type, source: sharedModel.getSource(), metadata }
       ));
       const isLesson = cells.some(({ source }) => source.includes("from onequestion"));
       const fits = isLesson && JSON.stringify(cells).length < 1e6; // pasted pictures may not
-      return send(content, dispose, fits ? { ...metadata, onequestion_cells: cells } : metadata);
+      const onequestion_screen = { name: context.localPath.split("/").pop(), cells };
+      return send(content, dispose, fits ? { ...metadata, onequestion_screen } : metadata);
     };
   }
 
