@@ -1,8 +1,10 @@
 """What a student calls from a notebook: `check`, `hint` and `problem`, and `mark` beneath them."""
 
+import contextlib
+import gc
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -62,13 +64,24 @@ class NotPassed(Message):
     """Carries a reason to nbgrader's Validate button, which shows only errors."""
 
 
+@contextlib.contextmanager
+def _sparing_the_notebook() -> Iterator[None]:
+    """Collect only new garbage: sifting all that a kernel holds takes longer than a check does."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
 def check(id: str, answer: Any, name: str = "", *, points: float | None = None) -> Verdict:
     """Mark an answer, record the progress, and show the verdict as the cell's result.
 
     A class's release gives `points` where they differ from the problem's own.
     """
-    problem = find(id)
-    verdict = verdict_on(problem, answer, name)
+    with _sparing_the_notebook():
+        problem = find(id)
+        verdict = verdict_on(problem, answer, name)
     name = name if isinstance(problem, Number) and seed_name(name) else ""
     execution = os.environ.get("NBGRADER_EXECUTION")
     unsaved = None if execution else progress.record(id, verdict, name=name)

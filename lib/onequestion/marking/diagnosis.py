@@ -1,6 +1,6 @@
 """Find the fewest mistakes that reproduce what a wrong answer did on every case."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,7 +85,7 @@ class Inquiry:
         right: Models = [(spec.reference, None)]
         known = [(run, m) for m in spec.mistakes_for(self.words) for run in m.versions]
 
-        def told(models: Models, readings: list[Reading], *, blame: bool = False) -> list[Story]:
+        def told(models: Models, readings: Iterable[Reading], blame: bool = False) -> list[Story]:
             return [
                 Story(run, m, r, blame, bool(m) + blame + len(r.findings) - seen_through)
                 for r in readings
@@ -97,20 +97,20 @@ class Inquiry:
         if self._is_constant(reading):
             yield told(known, [reading])
             return
-        once, twice, scaled = [], [], []
-        if not spec.margin:  # a random result is too rough to reread
+        once: list[Reading] = []
+        if exact := not spec.margin:  # a random result is too rough to reread
             loose = general.loosened(reading)
             once = [*general.rereadings(reading, wanted, self.ordinary), loose]
-            twice = list(general.rereadings(loose, wanted, self.ordinary))
-            scaled = list(general.scaled(reading, wanted, self.ordinary))
         yield told(known, [reading]) + told(right, [reading, *once])
         yield told(right, [reading], blame=True)
-        yield told(known, once) + told(right, twice)
+        if exact:
+            yield told(known, once) + told(right, general.rereadings(loose, wanted, self.ordinary))
         # With a kind of input left out of account, almost any major mistake fits.
         minor = [(run, mistake) for run, mistake in known if mistake.finding.minor]
         slight = [r for r in once if r.findings[-1].minor]
         yield told(minor, [reading], blame=True) + told(right, slight, blame=True)
-        yield told(right, scaled)  # an unnamed factor says least
+        if exact:  # an unnamed factor says least
+            yield told(right, general.scaled(reading, wanted, self.ordinary))
 
     def _fit(self, story: Story) -> tuple[Finding, ...]:
         """Its findings, if it gives these results but on edge cases and any kind it may blame."""

@@ -154,10 +154,10 @@ class Reading:
 
     def undo(self, finding: Finding, inverse: Callable[[Any], Any], factor: float = 1) -> "Reading":
         def attempt(result: Any) -> Any:
-            if not isinstance(result, Raised):
-                with contextlib.suppress(TypeError, ValueError, LookupError, ArithmeticError):
-                    return inverse(result)
-            return result
+            try:
+                return result if isinstance(result, Raised) else inverse(result)
+            except (TypeError, ValueError, LookupError, ArithmeticError):
+                return result
 
         results = [attempt(result) for result in self.results]
         return Reading(results, (*self.findings, finding), self.slack / factor)
