@@ -85,6 +85,14 @@ def test_one_slip_is_not_told_as_two_mistakes(lines, names):
     assert mark("gini", gini_with(*lines)).mistakes == names
 
 
+def test_a_missing_return_is_not_taken_for_a_recursive_calls():
+    def predict(tree, row):
+        while "label" not in tree:
+            tree = tree["yes" if row[tree["column"]] > tree["threshold"] else "no"]
+
+    assert mark("predict", predict).mistakes == ("no_return",)
+
+
 def test_code_without_a_loop_is_not_told_about_one():
     def simulate(labels, trials):
         return labels.count("yes") / len(labels)

@@ -68,7 +68,7 @@ class Inquiry:
                 continue
             found, story = min(fits, key=lambda fit: len(fit[0]))
             # Results of the wrong form may still be just those of a known mistake, which says more.
-            if not comparable and not (story.mistake and len(found) == 1):
+            if not comparable and not (story.mistake and len(found) == 1 and self._exact(story)):
                 break
             # Minor findings stand, as the score rests on them and must not rest on the search.
             if one_slip and story.parts > 1 and not all(finding.minor for finding in found):
@@ -155,6 +155,14 @@ class Inquiry:
         blamed += filter(None, dict.fromkeys(trial.edges[i] for i in at_edges))
         inputs = tuple(kind.finding for kind in blamed)
         return tuple(sorted(story.findings + inputs, key=lambda finding: finding.minor))
+
+    def _exact(self, story: Story) -> bool:
+        """Whether it gives these results on the edge cases too."""
+        trial = self.trial
+        return all(
+            any(trial.same(i, got, predicted) for predicted in trial.results(story.run, i))
+            for i, got in enumerate(story.reading.results)
+        )
 
     def _shown_right_outside(self, kind: Kind, reading: Reading) -> bool:
         """Whether the other inputs are varied enough to show that the idea is there."""

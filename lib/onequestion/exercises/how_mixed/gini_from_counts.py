@@ -86,8 +86,9 @@ PURITY = (
     "p × (1 − p), that is the impurity already.)"
 )
 NOT_SQUARED = (
-    "Your function returns 0 even for a mixed group. Shares always add up to 1, so is each one "
-    "squared before they are added? If it is, check that every class reaches the sum."
+    "Your function returns 0 even for a mixed group. That happens if the shares are added up "
+    "before they are squared, since shares always add up to 1. It also happens if the function "
+    "returns before every class is in the sum."
 )
 BY_CLASSES = (
     "Each count is divided by the number of classes. A share is a count divided by the number of "

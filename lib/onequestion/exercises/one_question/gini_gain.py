@@ -44,9 +44,9 @@ def after_instead(left: Labels, right: Labels) -> float:
 
 
 @gini_gain.mistake(
-    "The gain is 0 even for a useful question. Are your before and after the same number? Before "
-    "is the impurity of all the labels as one group; after is the weighted impurity of the "
-    "separate sides."
+    "The gain is 0 even for a useful question. Either the function returns too soon, or its before "
+    "and after are the same number. Before is the impurity of all the labels as one group; after "
+    "is the weighted impurity of the separate sides."
 )
 def no_difference(left: Labels, right: Labels) -> float:
     return 0

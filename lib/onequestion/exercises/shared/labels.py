@@ -137,8 +137,8 @@ def label_kinds(labels_of: Callable[..., Labels]) -> list[Kind]:
         ),
         only_when(
             "labels_as_positions",
-            "the labels are not small whole numbers from 0 up, as if it used them as positions. A "
-            "dictionary can count labels of any sort.",
+            "the labels are not small whole numbers from 0 up. A label is just a name, and cannot "
+            "serve as a number or a position.",
             lambda *case: not set(labels_of(*case)) <= set(range(10)),
         ),
         only_when(
