@@ -1,5 +1,6 @@
 """Marks submissions on every core: from a student's folder to verdicts."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -149,6 +150,7 @@ def _start_worker(expected: Sequence[str], *settings: Any) -> None:
         for id in expected:
             exercises.find(id).cases(settings[0])
     python_of("%time 0")  # loads IPython, which some submission in most classes needs
+    gc.freeze()  # sifting the libraries for garbage would free nothing
 
 
 def _end_with_parent() -> None:
