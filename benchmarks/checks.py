@@ -21,10 +21,10 @@ from onequestion.exercises import lessons
 
 def milliseconds(id: str, answer: object) -> tuple[float, bool]:
     gc.collect()  # of what earlier answers left behind
-    start = time.perf_counter()
+    start = time.process_time()
     verdict = check(id, answer)
     verdict._repr_html_()
-    return 1000 * (time.perf_counter() - start), "endless_loop" in verdict.mistakes
+    return 1000 * (time.process_time() - start), "endless_loop" in verdict.mistakes
 
 
 def main() -> None:
@@ -44,7 +44,7 @@ def main() -> None:
                 f"{lesson.name[:2]} {id:31}{len(both):8}{statistics.median(both):8.1f}"
                 f"{max(times[True], default=0):15.1f}{max(times[False], default=0):15.1f}"
             )
-    print("Milliseconds; each answer is checked once, with nothing warmed up.")
+    print("Milliseconds of processor time; each answer is checked once, with nothing warmed up.")
 
 
 if __name__ == "__main__":

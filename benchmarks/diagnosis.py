@@ -6,6 +6,7 @@ which a model wrote from the lessons alone and another labelled. docs/exercises.
 
 import argparse
 import functools
+import inspect
 import random
 import statistics
 import sys
@@ -30,6 +31,11 @@ from onequestion.exercises import find, lessons
 BLIND = Path(__file__).parent / "blind"
 COURSE = Path(__file__).parents[1] / "course"
 SYMPTOMS = {"constant", "wrong_type", "scaled"}  # true, but no account of the mistake
+POINTING = {
+    "loose end": "Is a step missing",
+    "wrong value": "With the right value for",
+    "guess": "Its best guess",
+}
 
 
 def entries(batch: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -64,12 +70,14 @@ def holds_on_fresh_cases(id: str, code: str, verdict: Verdict) -> bool:
     """A name counts as true if the same one is reached on inputs that had no part in it."""
     exercise = find(id)
     cases = exercise.cases("benchmark")
-    again = exercise.judge(cases, exercise.probe(in_lesson(id, code), cases))
+    seen = exercise.probe(answer := in_lesson(id, code), cases)
+    again = exercise.judge(cases, seen | {"inspected": exercise.inspect(answer, cases, seen)})
     return bool(set(verdict.mistakes) - SYMPTOMS) and again.mistakes == verdict.mistakes
 
 
 def measure_slips(sample: Iterator[tuple[str, Slip]], count: int, misses: bool) -> None:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    pointed: dict[str, list[bool]] = defaultdict(list)
     checked, wrongly, times = 0, 0, []
     for id, slip in sample:
         try:
@@ -95,6 +103,9 @@ def measure_slips(sample: Iterator[tuple[str, Slip]], count: int, misses: bool) 
         named = not line and holds_on_fresh_cases(id, slip.code, verdict)
         for kind in (slip.kind, "all"):
             tallies[kind].update(slips=1, line=line, either=line or named)
+        if verdict.lines:
+            wording = next((w for w, said in POINTING.items() if said in verdict.reason), "repair")
+            pointed[wording].append(line)
         if misses and not line:
             print(f"# {slip.kind}: {slip.line}\n# {verdict.lines} {verdict.mistakes}\n{slip.code}")
         if len(times) == count:
@@ -103,6 +114,8 @@ def measure_slips(sample: Iterator[tuple[str, Slip]], count: int, misses: bool) 
     for kind, tally in sorted(tallies.items(), key=lambda item: (item[0] == "all", item[0])):
         n = tally["slips"]
         print(f"  {kind:14}{n:6}{tally['line'] / n:7.0%}{tally['either'] / n:14.0%}")
+    for wording, hits in sorted(pointed.items()):
+        print(f"  Pointed to by a {wording}: the edited line in {sum(hits)} of {len(hits)}.")
     print(f"  Misjudged, by a brute force: {wrongly} of {checked}.")
     print(f"  Processor time: median {statistics.median(times):.0f} ms, most {max(times):.0f} ms.")
 
@@ -118,7 +131,8 @@ def in_lesson(id: str, code: str) -> Any:
     """An answer may use whatever the first cell of its lesson imports."""
     answer, imported = define(id, code), {}
     exec(first_cell(id), imported)
-    answer.__globals__.update(imported | answer.__globals__)
+    notebook = inspect.unwrap(answer).__globals__
+    notebook.update(imported | notebook)
     return answer
 
 

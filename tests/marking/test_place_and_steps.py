@@ -69,6 +69,81 @@ def test_two_slips_get_two_lines():
     assert verdict.lines == ("total += (labels.count(label) / n) ** 3", "return 1 + total")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("total += (labels.count(label) / n) ** 2", "p = labels.count(label) / n", "`p` on line 7"),
+        ("    return 1 - total\n", "", "run on past line 7 and end without a `return`"),
+    ],
+)
+def test_a_lost_line_is_not_blamed_on_the_line_before(old, new, said):
+    reason = mark("gini", slipped(old, new)).reason
+    assert said in reason and "Look at" not in reason
+
+
+def test_a_variable_that_is_never_updated_is_named():
+    code = (
+        "def majority_label(labels):\n    best, most = None, 0\n    for label in labels:\n"
+        "        if labels.count(label) > most:\n            most = labels.count(label)\n"
+        "    return best"
+    )
+    verdict = mark("majority_label", define("majority_label", code))
+    assert "never_changed" in verdict.mistakes and "`best` on line 2" in verdict.reason
+
+
+def test_no_loose_end_is_found_in_a_list_filled_under_another_name_or_a_spare_variable():
+    code = (
+        "def gini(labels):\n    shares = []\n    same = shares\n"
+        "    for i, k in enumerate(set(labels)):\n        same.append(labels.count(k))\n"
+        "    return 0.3 * sum(shares) ** 0.7"
+    )
+    verdict = mark("gini", define("gini", code))
+    assert verdict.score == 0 and "step missing" not in verdict.reason
+
+
+def test_an_unread_variable_leads_to_the_line_that_lost_it():
+    verdict = mark("gini", slipped("labels.count(label) / n", "1 / n"))
+    assert verdict.lines == ("total += (1 / n) ** 2",) and "Look at `1`" in verdict.reason
+
+
+def test_a_wrong_value_is_placed_though_no_edit_mends_it():
+    code = (
+        "def candidate_thresholds(values):\n    v, found = sorted(set(values)), []\n"
+        "    for i in range(len(v) - 1):\n        middle = v[i] * 0.3 + 7\n"
+        "        found.append(middle)\n    return found"
+    )
+    verdict = mark("candidate_thresholds", define("candidate_thresholds", code))
+    assert "With the right value for `v[i] * 0.3 + 7` on line 4" in verdict.reason
+
+
+def test_a_guess_is_called_a_guess():
+    verdict = mark("binary_gini", lambda p: math.sin(3 * p) ** 5 / 7)
+    assert "best guess" in verdict.reason and "Look at" not in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("counts", "returned", "first"),
+    [(("fn", "fp"), "tp, fp, fn, tn", "fn += 1"), (("fp", "fn"), "tp, fn, fp, tn", "return")],
+)
+def test_swapped_counts_are_placed_where_the_order_is_odd(counts, returned, first):
+    code = (
+        "def confusion(predictions, labels, positive):\n    tp = fp = fn = tn = 0\n"
+        "    for guess, truth in zip(predictions, labels):\n"
+        "        if guess == truth:\n            tp += guess == positive\n"
+        "            tn += guess != positive\n        elif guess == positive:\n"
+        "            {} += 1\n        elif truth == positive:\n            {} += 1\n"
+        "        else:\n            tn += 1\n    return {}"
+    ).format(*counts, returned)
+    assert mark("confusion", define("confusion", code)).lines[0].startswith(first)
+
+
+def test_the_steps_show_which_way_each_test_went_and_hide_a_comprehension():
+    answer = slipped("set(labels)", "[k for k in sorted(set(labels))]", GINI.replace("2", "0.3"))
+    rows = [" ".join(row.split()) for row in mark("gini", answer).reason.splitlines()]
+    assert "2 if not labels: → False" in rows and rows[-2].endswith("→ no more")
+    assert not any("k = " in row for row in rows)
+
+
 def test_a_missed_edge_case_does_not_hide_the_place():
     code = "def gini(x):\n    one = 1 / len(x)\n    return 2 - sum(x.count(k) * one**2 for k in x)"
     assert mark("gini", define("gini", code)).lines[0].startswith("return 2 - ")
@@ -124,7 +199,7 @@ def test_the_steps_use_up_no_generator():
         "    return sum(p ** 0.3 for p in shares) / 7"
     )
     reason = mark("gini", define("gini", code)).reason
-    assert "p = 0.5" in reason and "returns 0.232" in reason
+    assert "for p = 0.5: 0.812" in reason and "returns 0.232" in reason
 
 
 @pytest.mark.parametrize(
@@ -145,7 +220,7 @@ def test_the_steps_use_up_no_generator():
 def test_edits_that_would_loop_or_swell_are_stopped(line):
     beyond_repair = GINI.replace("1 - total", "0.3 * total ** 0.7 + 0.01")
     verdict = mark("gini", slipped("total = 0", f"{line}\n    total = 0", beyond_repair))
-    assert verdict.lines == () and "step by step" in verdict.reason
+    assert "Look at" not in verdict.reason and "step by step" in verdict.reason
 
 
 def test_the_search_leaves_the_notebook_as_it_was(tmp_path, capsys):
@@ -221,10 +296,11 @@ ROWS = st.lists(
     st.fixed_dictionaries(dict.fromkeys(["line", "source", "part", "helper", "note"], JUNK)),
     max_size=2,
 )
+EVIDENCE = {"edits": st.integers(-1, 3), "clue": JUNK | st.just("unused_value")}
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(JUNK | st.fixed_dictionaries({"places": ROWS, "steps": ROWS, "edits": st.integers(-1, 3)}))
+@given(JUNK | st.fixed_dictionaries({"places": ROWS, "steps": ROWS, **EVIDENCE}))
 def test_no_inspection_changes_a_score_or_becomes_markup(inspected):
     exercise = find("gini")
     cases = exercise.cases()

@@ -1,8 +1,8 @@
 """Small edits to Python code. One may mend a wrong answer, and most break a right one."""
 
 import ast
-import copy
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -41,7 +41,8 @@ AROUND = {
     "number": "_ + 1; _ - 1; -_; 1 - _; _ ** 2; _ * 2; _ / 2; abs(_); log2(_); sqrt(_); _ / N; "
     "_ * N; _ + N; _ - N; N - _; _ / len(C); _ * len(C); C[_]; _ % N",
     "collection": "len(_); sum(_); set(_); sorted(_); sorted(set(_)); list(_); max(_); min(_); "
-    "F(_); _[0]; _[-1]; _[1:]; _[:-1]; _[::-1]; _[N:]; _[:N]; _ + C; range(len(_)); C.index(_)",
+    "mean(_); F(_); _[0]; _[-1]; _[1:]; _[:-1]; _[::-1]; _[N]; _[N:]; _[:N]; _ + C; "
+    "range(len(_)); C.index(_)",
     "mapping": "_.values(); _.items(); len(_); [_]",
     "function": "_(); _(C)",
 }
@@ -49,8 +50,11 @@ _AROUND = {
     sort: [(ast.parse(form, mode="eval").body, form) for form in forms.split("; ")]
     for sort, forms in AROUND.items()
 }
+_ARITHMETIC = (ast.Mult, ast.Div, ast.Add, ast.Sub)
+_ITEMS = ["{}[{}]", "{}.count({})"]
 _UNMOVABLE = (ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.FunctionDef, ast.ClassDef)
 _LOOPS = (ast.For, ast.While)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +68,11 @@ class Edit:
     @property
     def line(self) -> int:
         return self.suspect.lineno
+
+    @property
+    def brings(self) -> set[str]:
+        """The names in the expression that takes the suspect's place."""
+        return names_in(self.changes[self.suspect])
 
 
 def mutants(source: str) -> Iterator[tuple[Edit, str]]:
@@ -95,9 +104,7 @@ def rebuilt(node: N, visit: Callable[[Any], Any]) -> N:
 
 def but(node: N, **fields: Any) -> N:
     """A copy with some fields replaced, which shares the rest."""
-    other = copy.copy(node)
-    vars(other).update(fields)
-    return other
+    return type(node)(**vars(node) | fields)
 
 
 def name(id: str) -> ast.Name:
@@ -106,12 +113,35 @@ def name(id: str) -> ast.Name:
 
 def variables(function: ast.AST) -> list[str]:
     """The parameters, and the names that are assigned."""
-    found = (
-        node.arg if isinstance(node, ast.arg) else node.id
-        for node in ast.walk(function)
-        if isinstance(node, ast.arg) or (isinstance(node, ast.Name) and not _is_read(node))
-    )
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(filter(None, map(bound, ast.walk(function)))))
+
+
+def names_in(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def bound(node: ast.AST) -> str:
+    """The variable to which the node gives a value, if any."""
+    if isinstance(node, ast.Name) and not _is_read(node):
+        return node.id
+    return node.arg if isinstance(node, ast.arg) else ""
+
+
+def _in_reach(function: ast.AST) -> Mapping[int, Iterable[str]]:
+    """The variables that can have a value on each line, in the order that they are written."""
+    found: dict[int, dict[str, None]] = defaultdict(dict)
+
+    def visit(node: Any, scope: Any) -> None:
+        if id := bound(node):
+            first = node.lineno if isinstance(scope, ast.FunctionDef) else scope.lineno
+            for line in range(first, scope.end_lineno + 1):
+                found[line][id] = None
+        inner = isinstance(node, (ast.FunctionDef, ast.Lambda, *_COMPREHENSIONS))
+        for child in ast.iter_child_nodes(node):
+            visit(child, node if inner else scope)
+
+    visit(function, function)
+    return found
 
 
 def _is_read(node: ast.AST) -> bool:
@@ -157,8 +187,9 @@ def replacements(function: ast.AST, texts: Iterable[str] = ()) -> Iterator[Edit]
     written = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
     callees = [n.func for n in nodes if isinstance(n, ast.Call)]
     fields = [n.attr for n in nodes if isinstance(n, ast.Attribute) and n not in callees]
-    names, strings = variables(function), list(dict.fromkeys([*written, *texts]))
+    reach, strings = _in_reach(function), list(dict.fromkeys([*written, *texts]))
     for node in nodes:
+        names = list(reach[node.lineno])
         found: Iterable[tuple[str, ast.expr]]
         if isinstance(node, ast.Constant):
             found = _constants(node, strings, names)
@@ -172,7 +203,7 @@ def replacements(function: ast.AST, texts: Iterable[str] = ()) -> Iterator[Edit]
             others = _others(node.attr, [*FUNCTIONS, fields])
             found = [("function", but(node, attr=other)) for other in others]
         else:
-            found = itertools.chain(_parts(node), _operators(node), _orders(node))
+            found = itertools.chain(_parts(node), _operators(node), _orders(node, names))
         yield from (Edit(kind, node, {node: new}) for kind, new in found)
     for id in dict.fromkeys(node.id for node in callees if isinstance(node, ast.Name)):
         same = [node for node in callees if isinstance(node, ast.Name) and node.id == id]
@@ -185,9 +216,12 @@ def replacements(function: ast.AST, texts: Iterable[str] = ()) -> Iterator[Edit]
             yield Edit("loop", owner.iter, {owner.iter: distinct})
         for block in (getattr(owner, field, None) for field in ("body", "orelse")):
             if isinstance(block, list):
-                yield from _statements(block, names)
+                yield from _statements(block, reach)
                 yield from _moves(block)
                 yield from _chains(block)
+    counts = [node for node in ast.walk(function) if isinstance(node, ast.AugAssign)]
+    for a, b in itertools.combinations(sorted(counts, key=lambda node: node.lineno), 2):
+        yield Edit("exchanged", a, {a: [but(a, target=b.target)], b: [but(b, target=a.target)]})
 
 
 def _constants(
@@ -251,7 +285,7 @@ def _operators(node: ast.expr) -> Iterator[tuple[str, ast.expr]]:
             yield "brackets", ast.ListComp(item, loops)
 
 
-def _orders(node: ast.expr) -> Iterator[tuple[str, ast.expr]]:
+def _orders(node: ast.expr, names: list[str]) -> Iterator[tuple[str, ast.expr]]:
     found: Iterable[ast.expr] = []
     match node:
         case ast.BinOp(left, op, right) if not isinstance(op, ast.Mult):
@@ -264,10 +298,14 @@ def _orders(node: ast.expr) -> Iterator[tuple[str, ast.expr]]:
             found = (but(node, values=items) for items in _swapped(node.values))
         case ast.Subscript(_, ast.Slice(lower, upper, step)):
             found = [but(node, slice=ast.Slice(upper, lower, step))]
-        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
-            first, *rest = node.generators
-            found = (but(node, generators=[loop, *rest]) for loop in _unpacked(first, first.target))
-    return (("order", new) for new in found)
+    if isinstance(node, _COMPREHENSIONS):
+        first, *rest = node.generators
+        found = (but(node, generators=[loop, *rest]) for loop in _unpacked(first, first.target))
+    # Variables that stand in the order in which they were introduced are probably meant so.
+    items = node.args if isinstance(node, ast.Call) else getattr(node, "elts", [])
+    ids = [getattr(item, "id", "") for item in items]
+    kind = "disorder" if ids and ids == [id for id in names if id in ids] else "order"
+    return ((kind, new) for new in found)
 
 
 def _unpacked(node: N, target: ast.expr) -> Iterator[N]:
@@ -285,8 +323,9 @@ def _conditions(node: ast.AST) -> Iterator[Edit]:
             yield Edit("condition", test, {test: ast.Constant(always)})
 
 
-def _statements(block: list[ast.stmt], names: list[str]) -> Iterator[Edit]:
+def _statements(block: list[ast.stmt], reach: Mapping[int, Iterable[str]]) -> Iterator[Edit]:
     for node in block:
+        names = list(reach[node.lineno])
         forms: list[ast.stmt] = []
         match node:
             case ast.AugAssign(target, op, value):
@@ -298,7 +337,9 @@ def _statements(block: list[ast.stmt], names: list[str]) -> Iterator[Edit]:
                 forms += [but(node, targets=[other]) for other in _retargeted(target, names)]
                 forms += [ast.Expr(value), ast.Return(value)]
             case ast.Assign([target]) | ast.For(target):
-                forms = list(_unpacked(node, target))
+                yield from (
+                    Edit("disorder", node, {node: [new]}) for new in _unpacked(node, target)
+                )
             case ast.Expr(ast.Call(ast.Name("print"), args)):
                 forms = [ast.Return(arg) for arg in args if _is_value(arg)]
                 forms += [ast.Return(ast.Tuple(args, ast.Load()))] if args[1:] else []
@@ -371,68 +412,70 @@ def _chains(block: list[ast.stmt]) -> Iterator[Edit]:
 def additions(
     function: ast.AST, sorts: Mapping[ast.expr, str], helpers: Iterable[str], texts: Iterable[str]
 ) -> Iterator[Edit]:
-    """Edits that put in what was left out. `sorts` has the sort of each expression's value."""
-    names, nodes = variables(function), list(values(function))
-    held = {n.id: sort for n, sort in sorts.items() if isinstance(n, ast.Name) and n.id in names}
-    choices = {
-        "N": [id for id in names if held.get(id, "number") == "number"],
-        "C": [id for id in names if held.get(id, "collection") == "collection"],
-        "F": list(helpers),
-    }
-    callees = [node.func for node in nodes if isinstance(node, ast.Call)]
-    # What belongs in one place is often written in another, or is a plain use of a collection.
-    written = [n for n in nodes if isinstance(n, ast.Call | ast.Subscript | ast.BinOp)]
-    calls = dict.fromkeys(["len", "sum", *helpers, *_names_of(callees)])
-    uses = [ast.Call(name(f), [name(id)], []) for f in calls for id in choices["C"]]
-    items = [
-        ast.Subscript(name(c), name(n), ast.Load()) for c in choices["C"] for n in choices["N"]
-    ]
-    pieces = list({ast.dump(piece): piece for piece in [*uses, *items, *written]}.values())
-    numbers = [piece for piece in pieces if sorts.get(piece, "number") == "number"]
-    for node in (node for node in nodes if node not in callees):
-        if isinstance(node, ast.Constant | ast.Name):
-            anything = isinstance(node, ast.Constant) and sorts.get(node) == "number"
-            for piece in pieces:
-                if anything or sorts.get(piece, "number") == sorts.get(node):
-                    yield Edit("copied", node, {node: piece})
-        elif sorts.get(node) == "number":
-            within = set(ast.walk(node))  # to keep only an inner part may be to mend two slips
-            yield from (Edit("copied", node, {node: x}) for x in numbers if x not in within)
-        if sorts.get(node) == "number" and not isinstance(node, ast.Constant):
-            for op, piece in itertools.product((ast.Mult, ast.Div, ast.Add, ast.Sub), numbers):
-                yield Edit("joined", node, {node: ast.BinOp(node, op(), piece)})
-        for text in texts if sorts.get(node) == "mapping" else ():
+    """Edits that put a little round a value. `sorts` has the sort of each expression's value."""
+    reach = _in_reach(function)
+    numbers, collections = _held(function, sorts)
+    for node in _operands(function, sorts):
+        here = reach[node.lineno]
+        choices = {
+            "N": [id for id in numbers if id in here],
+            "C": [id for id in collections if id in here],
+            "F": helpers,
+        }
+        for text in texts if sorts[node] == "mapping" else ():
             yield Edit("added", node, {node: ast.Subscript(node, ast.Constant(text), ast.Load())})
-        if not isinstance(node, ast.Constant):
-            for form, text in _AROUND.get(sorts.get(node, ""), []):
-                slot = next((slot for slot in choices if slot in text), "")
-                for other in choices.get(slot, [""]):
-                    yield Edit("added", node, {node: _filled(form, {"_": node, slot: name(other)})})
-    yield from _missing_lines(function, held)
+        for form, text in [] if isinstance(node, ast.Constant) else _AROUND.get(sorts[node], []):
+            slot = next((slot for slot in choices if slot in text), "")
+            for other in choices.get(slot, [""]):
+                new = _filled(form, {"_": node, slot: name(other)})
+                yield Edit("combined" if slot in ("N", "C") else "added", node, {node: new})
 
 
-def _names_of(callees: list[ast.expr]) -> list[str]:
-    """The functions that are called, but for those that any code calls."""
+def insertions(
+    function: ast.AST, sorts: Mapping[ast.expr, str], helpers: Iterable[str], using: set[str]
+) -> Iterator[Edit]:
+    """Edits that bring in a whole term, with one of the variables in `using` if there are any.
+
+    What belongs in one place is often written in another, or is a plain use of a collection.
+    """
+    reach, nodes = _in_reach(function), list(values(function))
+    numbers, collections = _held(function, sorts)
     usual = {*itertools.chain(*FUNCTIONS), "range", "zip", "enumerate", "print"}
-    return [node.id for node in callees if isinstance(node, ast.Name) and node.id not in usual]
+    called = {n.id for n in nodes if isinstance(n, ast.Name) and sorts.get(n) == "function"}
+    calls = dict.fromkeys(["len", "sum", *helpers, *sorted(called - usual)])
+    plain = [*using, *(f"{f}({c})" for f in calls for c in collections)]
+    plain += [form.format(c, n) for form in _ITEMS for c in collections for n in numbers if c != n]
+    terms = {text: ast.parse(text, mode="eval").body for text in sorted(plain)}
+    terms |= {
+        ast.unparse(n): n for n in nodes if isinstance(n, ast.Call | ast.Subscript | ast.BinOp)
+    }
+    local, operands = {*variables(function)}, _operands(function, sorts)
+    for term in terms.values():
+        needs = names_in(term) & local
+        for node in operands if needs & using or not using else ():
+            if not needs <= {*reach[node.lineno]}:
+                continue
+            alike = sorts.get(term, sorts[node]) == sorts[node]
+            # To keep only an inner part may be to mend two slips.
+            if (alike or isinstance(node, ast.Constant)) and term not in ast.walk(node):
+                yield Edit("copied", node, {node: term})
+            if alike and sorts[node] == "number":
+                joined = [ast.BinOp(node, op(), term) for op in _ARITHMETIC]
+                joined += [ast.BinOp(term, op(), node) for op in (ast.Sub, ast.Div) if using]
+                yield from (Edit("joined", node, {node: new}) for new in joined)
 
 
-def _missing_lines(function: ast.AST, held: Mapping[str, str]) -> Iterator[Edit]:
-    for owner in ast.walk(function):
-        new: list[ast.stmt] = []
-        if isinstance(owner, ast.FunctionDef):
-            new = [ast.Return(name(id)) for id in variables(owner)]
-        elif isinstance(owner, (ast.If, *_LOOPS)):
-            for id, other in itertools.permutations(variables(function), 2):
-                if held.get(id) == "collection":
-                    append = ast.Attribute(name(id), "append", ast.Load())
-                    new.append(ast.Expr(ast.Call(append, [name(other)], [])))
-                if len({held.get(id), held.get(other)} - {None, "other"}) < 2:
-                    new.append(ast.Assign([ast.Name(id, ast.Store())], name(other)))
-            counters = (ast.Name(id, ast.Store()) for id in held if held[id] == "number")
-            new += [ast.AugAssign(counter, ast.Add(), ast.Constant(1)) for counter in counters]
-        if new and not isinstance(last := owner.body[-1], ast.Return):  # type: ignore[attr-defined]
-            yield from (Edit("missing", last, {last: [last, line]}) for line in new)
+def _operands(function: ast.AST, sorts: Mapping[ast.expr, str]) -> list[ast.expr]:
+    """The expressions that were seen to have a value, but for functions that are called."""
+    callees = [node.func for node in ast.walk(function) if isinstance(node, ast.Call)]
+    return [node for node in values(function) if node in sorts and node not in callees]
+
+
+def _held(function: ast.AST, sorts: Mapping[ast.expr, str]) -> list[list[str]]:
+    """The variables that may hold a number, and those that may hold a collection."""
+    held = {node.id: sort for node, sort in sorts.items() if isinstance(node, ast.Name)}
+    names = variables(function)
+    return [[id for id in names if held.get(id, sort) == sort] for sort in ("number", "collection")]
 
 
 def _filled(form: ast.expr, slots: Mapping[str, ast.expr]) -> ast.expr:

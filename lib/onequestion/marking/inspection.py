@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from onequestion.marking import guard, own_code
+from onequestion.marking.bench import Test
 from onequestion.marking.observations import Attempt
-from onequestion.marking.place import Test, places
+from onequestion.marking.place import places
 from onequestion.marking.replica import Replica
 from onequestion.marking.spec import Case, Spec
 from onequestion.marking.steps import steps

@@ -53,9 +53,9 @@ def _located(verdict: Verdict, trial: Trial, attempt: Attempt, inspected: Inspec
     fall = trial.fall(attempt)
     wrong = [fall[-1]] if fall else [got for _, got in trial.wrong_calls(attempt.calls)]
     raised = [got for got in wrong if isinstance(got, Raised)]
-    known = trial.spec.mistakes.keys()
-    if not inspected.edits and (raised or verdict.score or known & set(verdict.mistakes)):
-        inspected = replace(inspected, places=())  # each is surer than a partial repair
+    named = trial.spec.mistakes.keys() & set(verdict.mistakes)
+    if not inspected.adds_to(named=bool(named), raised=bool(raised), nearly=bool(verdict.score)):
+        inspected = replace(inspected, places=())
     lines = [place.source for place in inspected.places]
     lines += [got.source for got in raised if got.source and f"`{got.source}`" in verdict.reason]
     paragraphs = verdict.reason.split("\n\n")
@@ -65,6 +65,7 @@ def _located(verdict: Verdict, trial: Trial, attempt: Attempt, inspected: Inspec
     return replace(
         verdict,
         reason="\n\n".join(filter(None, paragraphs)),
+        findings=verdict.findings + (() if named else inspected.loose_end()),
         lines=tuple(dict.fromkeys(lines))[:2],
         stopped_by=raised[-1].type if raised and len(raised) == len(wrong) else "",
     )

@@ -1,15 +1,29 @@
 """The place and the steps in words, from an inspection that is not trusted to be well formed."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
 from onequestion.marking.observations import MALFORMED
 from onequestion.marking.values import MAX_TEXT
-from onequestion.marking.verdict import INDENT
+from onequestion.marking.verdict import INDENT, Finding
 
-WIDEST_SOURCE = 48
-# What follows the place, by the number of edits that mend the answer.
-HOW_MUCH = [" first. There may be more to change.", ".", ". Both need a change."]
+WIDEST_SOURCE = 52
+# By the number of edits that mend the answer or, where none were found, by the clue.
+WORDING = {
+    "1": "Look at {either}.",
+    "2": "Look at {both}. Both need a change.",
+    "open_end": "Your function can run on past {line} and end without a `return`.",
+    "unused_value": "Nothing uses the value given to {both}. Is a step missing, or part of one?",
+    "never_changed": "Nothing changes the starting value given to {both}. Is a step missing?",
+    "wrong_value": "With the right value for {both}, the rest of your function would work. The "
+    "fault is there, or in what goes into it.",
+    "guess": "The check cannot tell for sure where the fault is. Its best guess is {either}.",
+}
+LOOSE_ENDS = [
+    Finding("unused_value", "A value is worked out, and then never used."),
+    Finding("never_changed", "A variable is given a starting value, and then never updated."),
+]
 
 
 def _text(value: Any) -> str:
@@ -59,6 +73,7 @@ class Step:
 class Inspected:
     places: tuple[Place, ...] = ()
     edits: int = 0  # how many it takes to mend the answer, or 0 if no repair was found
+    clue: str = ""  # what points to the places, if no repair does
     mistakes: tuple[str, ...] = ()  # what is left with each of two edits made
     edges_too: bool = False  # whether the one edit mends the edge cases as well
     case: int = 0
@@ -69,7 +84,8 @@ class Inspected:
         try:
             return cls(
                 tuple(map(Place.read, data.get("places", [])[:2])),
-                int(data.get("edits", 0)) % len(HOW_MUCH),
+                int(data.get("edits", 0)) % 3,
+                str(data.get("clue")),
                 tuple(dict.fromkeys(map(str, data.get("mistakes", [])[:2]))),
                 bool(data.get("edges_too")),
                 int(data.get("case", 0)) % cases,
@@ -78,21 +94,34 @@ class Inspected:
         except MALFORMED:
             return cls()
 
+    def loose_end(self) -> tuple[Finding, ...]:
+        """The clue as a named mistake, if it is a fault in itself."""
+        return tuple(finding for finding in LOOSE_ENDS if self.places and finding.id == self.clue)
+
+    def adds_to(self, *, named: bool, raised: bool, nearly: bool) -> bool:
+        """Whether the places are worth showing beside the rest of a verdict, which is surer."""
+        if self.edits or nearly:
+            return bool(self.edits)
+        return bool(self.loose_end()) or not (named or (raised and self.clue == "guess"))
+
     def where_to_look(self) -> str:
-        if not self.places:
+        wording = WORDING.get(str(self.edits or self.clue))
+        if not (self.places and wording):
             return ""
-        named = (", or else at " if self.edits == 1 else " and at ").join(
-            map(Place.named, self.places)
+        named = list(map(Place.named, self.places))
+        said = wording.format(
+            either=", or else at ".join(named),
+            both=" and ".join(named),
+            line=f"line {self.places[0].line}",
         )
-        return f"Look at {named}{HOW_MUCH[self.edits]}\n\n" + "\n".join(
-            map(Place.quoted, self.places)
-        )
+        return f"{said}\n\n" + "\n".join(map(Place.quoted, self.places))
 
     def followed(self, call: str) -> str:
         """A heading and a table, which `render` folds away."""
         if not any(step.note for step in self.steps):
             return ""
-        sources = [_cut(step.source) for step in self.steps]
+        dedented = textwrap.dedent("\n".join(step.source for step in self.steps))
+        sources = [_cut(source) for source in dedented.split("\n")]
         width, digits = max(map(len, sources)), len(str(max(step.line for step in self.steps)))
         rows, previous = [f"Your function, step by step, on {call}:"], None
         for step, source in zip(self.steps, sources):

@@ -11,6 +11,7 @@ import itertools
 import linecache
 import math
 import random
+import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import CodeType, FunctionType, ModuleType
@@ -46,7 +47,12 @@ class Definition:
 def definition(function: FunctionType) -> Definition:
     code = function.__code__
     lines = linecache.getlines(code.co_filename, function.__globals__)
-    for node in _functions_in("".join(lines)).get((code.co_name, code.co_firstlineno), []):
+    for node in parsed("".join(lines)):
+        if not isinstance(node, ast.FunctionDef | ast.Lambda):
+            continue
+        first = (getattr(node, "decorator_list", None) or [node])[0].lineno
+        if (getattr(node, "name", "<lambda>"), first) != (code.co_name, code.co_firstlineno):
+            continue
         # A file may have changed since it was run, and one line may hold several lambdas.
         if set(variables(node)) >= set(code.co_varnames[: code.co_argcount]):
             text = "".join(lines[node.lineno - 1 : node.end_lineno])
@@ -56,19 +62,12 @@ def definition(function: FunctionType) -> Definition:
 
 
 @functools.lru_cache(maxsize=8)
-def _functions_in(source: str) -> dict[tuple[str, int], list[ast.FunctionDef | ast.Lambda]]:
-    found: dict[tuple[str, int], list[ast.FunctionDef | ast.Lambda]] = {}
+def parsed(source: str) -> list[Any]:
+    """Its statements and lambdas, the outermost first."""
     try:
-        tree = ast.parse(source)
+        return [n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.stmt | ast.Lambda)]
     except (SyntaxError, ValueError):
-        return found
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef):
-            first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-            found.setdefault((node.name, first), []).append(node)
-        elif isinstance(node, ast.Lambda):
-            found.setdefault(("<lambda>", node.lineno), []).append(node)
-    return found
+        return []
 
 
 def calculates(value: Any) -> bool:
@@ -92,6 +91,7 @@ _BUILTINS = {
         if hasattr(module, id)
     },
     **{id: value for id, value in vars(builtins).items() if id not in WITHHELD},
+    "mean": statistics.fmean,
     "__import__": _import,
 }
 
@@ -106,6 +106,7 @@ class Replica:
         self.name, self.meter = first.__name__, Meter(given.values())
         self.definitions: dict[str, Definition] = {}
         self._data: dict[str, Any] = {}
+        self._namespace: dict[str, Any] = {}
         self._shared = {**given, "__builtins__": _BUILTINS, "__name__": "", "_meter": self.meter}
         self._shared.pop(self.name, None)
         self._add(self.name, first)
@@ -131,14 +132,26 @@ class Replica:
             else:
                 self._data[id] = value
 
-    def noting(self, note: Callable[[ast.expr, Any], object]) -> Function:
-        """The answer as it is, which passes each of its expressions and its value to `note`."""
+    def describe(self, node: ast.expr | ast.stmt) -> dict[str, Any]:
+        """Its line, and the part of that line that it takes up."""
+        function, home = next(d for d in self.definitions.items() if node in ast.walk(d[1].node))
+        text = home.lines[node.lineno - 1].rstrip().encode()  # the offsets count bytes
+        start, end = (
+            node.col_offset,
+            node.end_col_offset if node.end_lineno == node.lineno else None,
+        )
+        before = len(text[:start].decode().lstrip())
+        return {
+            "line": node.lineno,
+            "source": text.decode().strip(),
+            "part": [before, before + len(text[start:end].decode())],
+            "helper": "" if function == self.name else function,
+        }
+
+    def noting(self) -> Callable[[Callable[[ast.expr, Any], Any]], Function]:
+        """What makes the answer pass each expression and its value through a given function."""
         nodes = [node for found in self.definitions.values() for node in values(found.node)]
         numbers = {node: number for number, node in enumerate(nodes)}
-
-        def noted(number: int, value: Any) -> Any:
-            note(nodes[number], value)
-            return value
 
         def visit(node: Any) -> Any:
             new = metered(rebuilt(node, visit))
@@ -147,16 +160,21 @@ class Replica:
             args = [placed(ast.Constant, numbers[node]), new]
             return placed(ast.Call, placed(ast.Name, "_noted", ast.Load()), args, [])
 
-        return self._load(self._compile(visit), _noted=noted)
+        code = self._compile(visit)
+        return lambda note: self._load(code, _noted=lambda at, value: note(nodes[at], value))
 
-    def editable(self, edits: Sequence[Edit]) -> Callable[[Iterable[Edit]], Function]:
-        """What makes the answer with any of these edits.
+    def editable(self, edits: Sequence[Edit]) -> tuple[Callable[[Iterable[Edit]], Function], int]:
+        """What makes the answer with any of these edits, and how much code that came to.
 
         Compiling takes far longer than a run, so all are compiled at once, each behind a switch.
         """
         board = _Switchboard(edits)
-        code = self._compile(board.switched)
-        return lambda chosen: self._load(code, _on={n for e in chosen for n in board.switches[e]})
+        code, switches = self._compile(board.switched), board.switches
+
+        def make(chosen: Iterable[Edit]) -> Function:
+            return self._load(code, _on={n for edit in chosen for n in switches[edit]})
+
+        return make, _length(code)
 
     def _compile(self, visit: Callable[[Any], Any]) -> CodeType:
         body = []
@@ -171,12 +189,19 @@ class Replica:
 
     def _load(self, code: CodeType, **extra: Any) -> Function:
         def answer(*args: Any) -> Any:
-            namespace: dict[str, Any] = self._shared | extra
-            namespace |= copy.deepcopy(self._data) if self._data else {}
-            exec(code, namespace)  # afresh each time, so that no edit's doings reach another
+            namespace = self._namespace
+            namespace.clear()  # afresh each time, so that no edit's doings reach another
+            namespace.update(self._shared, **extra, **self._data and copy.deepcopy(self._data))
+            exec(code, namespace)
             return namespace[self.name](*args)
 
         return answer
+
+
+def _length(code: CodeType) -> int:
+    return len(code.co_code) // 32 + sum(
+        _length(c) for c in code.co_consts if isinstance(c, CodeType)
+    )
 
 
 class _Switchboard:

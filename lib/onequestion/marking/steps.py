@@ -1,5 +1,6 @@
 """Follow an answer through one case, and write down what each line does to its variables."""
 
+import ast
 import inspect
 import linecache
 import re
@@ -9,12 +10,15 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from onequestion.marking import guard
-from onequestion.marking.replica import calculates
+from onequestion.marking.edits import bound
+from onequestion.marking.replica import calculates, parsed
 from onequestion.marking.spec import Case, Function
 from onequestion.marking.values import fresh, show
 
-LINES_FOLLOWED = 300
+LINES_FOLLOWED, MOST_ROWS = 3_000, 150
 FIRST, LAST = 16, 6  # the steps that are kept of a long run
+ITEMS = 4  # of one generator expression or lambda, on one step
+OUTCOMES = {ast.If: ("False", "True"), ast.While: ("False", "True"), ast.For: ("no more", "")}
 
 
 class _Brief(reprlib.Repr):
@@ -23,6 +27,7 @@ class _Brief(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
         self.maxlevel, self.maxlist, self.maxtuple, self.maxset, self.maxdict = 3, 8, 8, 8, 6
+        self.maxother = 90
 
     def repr1(self, x: Any, level: int) -> str:
         if not calculates(x) or isinstance(x, Iterator):
@@ -42,47 +47,83 @@ class _Follower(guard.Watch):
         super().__init__(LINES_FOLLOWED)
         self.notebook = getattr(inspect.unwrap(answer), "__globals__", None)
         self.rows: list[dict[str, Any]] = []
-        self.known: dict[FrameType, tuple[int, dict[str, str]]] = {}
-        self.brief = _Brief().repr
+        self.known: dict[FrameType, tuple[Any, dict[str, str]]] = {}  # statement, and variables
+        self.brief, self.items = _Brief().repr, 0
 
-    def on_line(self, frame: FrameType, event: str, arg: object) -> Any:
-        if event in ("line", "return") and frame.f_globals is self.notebook and not self.stopped:
-            held = {
-                id: self.brief(value)
-                for id, value in frame.f_locals.items()
-                if id.isidentifier() and not callable(value) and not isinstance(value, ModuleType)
-                if id not in frame.f_code.co_freevars
-            }
-            if frame in self.known:
-                line, before = self.known[frame]
-                notes = [f"{id} = {text}" for id, text in held.items() if before.get(id) != text]
-                self._note(frame, line, notes + self._result(frame, event, arg))
-            elif held and self.known:  # a helper, or the function calling itself
-                given = [f"{id} = {text}" for id, text in held.items()]
-                self._note(frame, frame.f_code.co_firstlineno, given)
-            self.known[frame] = frame.f_lineno, held
+    def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if frame.f_globals is self.notebook and not self.stopped and event != "opcode":
+            name = frame.f_code.co_name
+            if name.isidentifier():
+                self._follow(frame, event, arg)
+            elif event == "return" and arg is not None and not name.endswith("comp>"):
+                self._item(frame, arg)
         return super().on_line(frame, event, arg)
 
-    def _result(self, frame: FrameType, event: str, value: object) -> list[str]:
-        code = frame.f_code
-        if event != "return" or value is None or code.co_name.endswith("comp>"):
-            return []
-        return [
-            f"{'gives' if code.co_flags & inspect.CO_GENERATOR else 'returns'} {self.brief(value)}"
-        ]
+    def _held(self, frame: FrameType) -> dict[str, str]:
+        return {
+            id: self.brief(value)
+            for id, value in frame.f_locals.items()
+            if id.isidentifier() and not callable(value) and not isinstance(value, ModuleType)
+            if id not in frame.f_code.co_freevars
+        }
 
-    def _note(self, frame: FrameType, line: int, notes: list[str]) -> None:
-        source = linecache.getline(frame.f_code.co_filename, line).strip()
-        last = self.rows[-1] if self.rows else {}
-        again = (last.get("line"), last.get("source")) == (line, source)
-        if again and not last["note"]:
-            self.rows.pop()
-        elif again and not notes:
+    def _item(self, frame: FrameType, value: object) -> None:
+        """What a generator expression or a lambda has made of one item."""
+        self.items += 1
+        if self.items <= ITEMS + 1:
+            given = ", ".join(f"{id} = {text}" for id, text in self._held(frame).items())
+            note = f"for {given}: {self.brief(value)}" if self.items <= ITEMS else "and so on"
+            self._note(frame, _statement(frame), [note])
+
+    def _follow(self, frame: FrameType, event: str, arg: Any) -> None:
+        now, (last, before) = _statement(frame), self.known.get(frame, (None, {}))
+        within = event == "line" and now.lineno == getattr(last, "lineno", 0)
+        if within or (event == "exception" and arg[0] in (StopIteration, GeneratorExit)):
             return
+        held, notes = self._held(frame), []
+        if last and event == "exception":
+            notes = [f"raises {arg[0].__name__}"]
+        elif last:
+            notes = _effects(last, now.lineno if event == "line" else 0, before, held)
+            if event == "return" and (arg is not None or isinstance(last, ast.Return)):
+                verb = "gives" if frame.f_code.co_flags & inspect.CO_GENERATOR else "returns"
+                notes.append(f"{verb} {self.brief(arg)}")
+        elif self.known and frame not in self.known:  # a helper, or the function calling itself
+            last = ast.Pass(lineno=frame.f_code.co_firstlineno)
+            notes = [f"{id} = {text}" for id, text in held.items()]
+        if last:
+            self._note(frame, last, notes)
+        self.known[frame], self.items = (None if event == "exception" else now, held), 0
+
+    def _note(self, frame: FrameType, statement: ast.stmt, notes: list[str]) -> None:
+        source = (
+            linecache.getline(frame.f_code.co_filename, statement.lineno).expandtabs(4).rstrip()
+        )
         # Short notes share a row, and long ones would run off the page.
         together = ", ".join(notes)
         for note in [together] if len(together) <= 30 else notes:
-            self.rows.append({"line": line, "source": source, "note": note})
+            self.rows.append({"line": statement.lineno, "source": source, "note": note})
+        if len(self.rows) > MOST_ROWS:
+            self.charge(guard.STEPS)  # which stops it
+
+
+def _statement(frame: FrameType) -> ast.stmt:
+    """The one that is running, or of which the heading is."""
+    line, source = frame.f_lineno or 0, "".join(linecache.getlines(frame.f_code.co_filename))
+    around = [node for node in parsed(source) if node.lineno <= line <= node.end_lineno]
+    around = [node for node in around if isinstance(node, ast.stmt)]
+    return max(around, key=lambda node: node.lineno, default=ast.Pass(lineno=line))
+
+
+def _effects(done: Any, next_line: int, before: dict[str, str], held: dict[str, str]) -> list[str]:
+    """Which way a statement went, and the variables that it set or changed."""
+    outcome = ""
+    if type(done) in OUTCOMES and done.body[0].lineno > done.lineno:
+        outcome = OUTCOMES[type(done)][done.body[0].lineno <= next_line <= done.body[-1].end_lineno]
+    targets = [] if outcome else getattr(done, "targets", [getattr(done, "target", ast.Pass())])
+    assigned = {bound(node) for target in targets for node in ast.walk(target)}
+    shown = [id for id in held if id in assigned or before.get(id) != held[id]]
+    return [f"{id} = {held[id]}" for id in shown] + [outcome] * bool(outcome)
 
 
 def steps(answer: Function, case: Case) -> list[dict[str, Any]]:
