@@ -69,12 +69,12 @@ _RULES = [
     ),
     (
         "method_not_called",
-        r"TypeError: .*'(?:builtin_function_or_method|method|function)'",
+        r"TypeError: .*(?:'(?:builtin_function_or_method|method|function)'|not <built-in method)",
         "A function is used as if it were its result. A call needs round brackets after it.",
     ),
     (
         "used_none",
-        r"(?:TypeError|AttributeError): .*'NoneType'",
+        r"(?:TypeError|AttributeError): .*(?:'NoneType'|, not None\.)",
         "A value here is `None`. It may come from a function without `return`, from a method "
         "that works in place, such as `sort` or `append`, or from a starting value never replaced.",
     ),
@@ -203,6 +203,7 @@ _RULES = [
     ("out_of_memory", r"MemoryError", "The function asks for more memory than there is."),
 ]
 
+_TRUE_OF_THE_CALLER = {"method_not_called", "used_none", "endless_recursion", "out_of_memory"}
 WRONG_INPUT = Finding(
     "wrong_input",
     "The exception comes from inside a function that this line calls, which cannot work with what "
@@ -212,12 +213,11 @@ WRONG_INPUT = Finding(
 
 
 def explain(error: Raised) -> Finding | None:
-    if error.inside and error.type not in ("RecursionError", "MemoryError"):
-        return WRONG_INPUT
     for id, pattern, explanation in _RULES:
-        if match := re.match(pattern, f"{error.type}: {error.message}"):
+        match = re.match(pattern, f"{error.type}: {error.message}")
+        if match and (id in _TRUE_OF_THE_CALLER or not error.inside):
             return Finding(id, explanation.format(*match.groups()))
-    return None
+    return WRONG_INPUT if error.inside else None
 
 
 def locate(error: Raised) -> str:

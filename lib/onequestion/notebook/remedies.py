@@ -57,8 +57,8 @@ def for_name(name: str, line: str, frame: FrameType, notebook: Document | None) 
         )
     if in_lesson:
         return (
-            f"The cell that defines `{name}` has not run yet. When you come back to a notebook, "
-            f"your answers are still here, but Python starts afresh.\n\n{run_above(notebook)}"
+            f"The cell that defines `{name}` has not run yet. It was skipped, or Python has "
+            f"started afresh, as it does when you come back to a notebook.\n\n{run_above(notebook)}"
         )
     if (
         notebook

@@ -27,11 +27,12 @@ _SYNTAX = {
     "takes their place.",
     r"\n[^#]*\d *% *(?:#|$)": "Python has no percentages. Write 25% as `0.25`.",
     r"line continuation": "To divide, use `/`, which leans the other way.",
-    r"invalid decimal literal": "To multiply, put `*` between the two, as in `2 * p`.",
+    r"invalid decimal literal|\n[^#]*\)\w": "To multiply, put `*` between the two, as in `2 * p`.",
     r"^leading zeros": "Delete the 0 at the front of this number. A decimal takes a point: `0.5`.",
     r"\n[^#]*[\d)] +x +[\w(]": "To multiply, write `*` in place of `x`.",
     r"\n\w+ *= *[\d./ ]+ [a-z]+ *(?:#|$)": "Give the number alone, with no word after it.",
-    r"": "Look for a missing colon, comma, bracket or quote, at or before the error's `^` mark.",
+    r"": "Something is missing or out of place at the error's `^` mark, or just before it. Look "
+    "for a colon, comma, bracket or quote, or a sign such as `*` or `==` between two values.",
 }
 
 

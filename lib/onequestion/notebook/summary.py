@@ -56,7 +56,8 @@ def summarise(lesson: Lesson, answers: dict[str, Any], saved: Document | None) -
     for problem in standing.with_state(WRITTEN):
         worth = lesson.points[problem.id]
         notes.append(
-            f"Your written answer to {titles[problem]} is there. It is marked out of {worth:g}."
+            f"Your written answer to {titles[problem]} is there. It is marked out of {worth:g} "
+            "by a person, so it is not in the points above."
         )
         if saved and (rubric := saved.rubric(problem.id)):
             points = render.reason_html("\n\n".join(rubric))

@@ -43,6 +43,11 @@ def after_instead(left: Labels, right: Labels) -> float:
     return impurity.split_impurity(left, right)
 
 
+@gini_gain.mistake(after.LABELS_AS_COUNTS, clue="gini_from_counts")
+def labels_as_counts(left: Labels, right: Labels) -> float:
+    return impurity.gini_from_counts(left + right) - after_instead(left, right)
+
+
 @gini_gain.mistake(
     "The gain is 0 even for a useful question. Either the function returns too soon, or its before "
     "and after are the same number. Before is the impurity of all the labels as one group; after "

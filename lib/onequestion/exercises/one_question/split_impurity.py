@@ -46,6 +46,10 @@ IMPURITIES_ROUNDED = (
     "The impurities are rounded before they are used, and the error carries into the result. Keep "
     "every digit, and round only when you print."
 )
+LABELS_AS_COUNTS = (
+    "`gini_from_counts` takes one count for each class. `left` and `right` hold one label for each "
+    "row, even where the labels are numbers. Which function measures labels?"
+)
 
 
 def weighted(measure: Callable[[Labels], float], left: Labels, right: Labels) -> float:
@@ -80,6 +84,11 @@ def sizes_for_weights(left: Labels, right: Labels) -> float:
 )
 def one_side_only(left: Labels, right: Labels) -> AnyOf:
     return AnyOf(len(side) / len(left + right) * impurity.gini(side) for side in (left, right))
+
+
+@split_impurity.mistake(LABELS_AS_COUNTS, clue="gini_from_counts")
+def labels_as_counts(left: Labels, right: Labels) -> float:
+    return weighted(impurity.gini_from_counts, left, right)
 
 
 @split_impurity.mistake(IMPURITIES_ROUNDED, minor=True)
