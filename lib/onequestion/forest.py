@@ -7,6 +7,7 @@ import numpy as np
 
 from onequestion.engine.estimator import Classifier
 from onequestion.engine.growing import grow
+from onequestion.engine.level import Level
 from onequestion.inputs import Labels
 from onequestion.tables.ids import point_out_ids
 from onequestion.tables.ranks import Ranked
@@ -38,8 +39,8 @@ class Forest(Classifier):
         trees = []
         at_once = max(1, ROWS_AT_ONCE // data.n_rows)
         for start in range(0, len(seeds), at_once):
-            samples = [draw(data.n_rows, s, self.bootstrap) for s in seeds[start : start + at_once]]
-            for nodes in grow(data, samples, rules):
+            draws = [draw(data.n_rows, s, self.bootstrap) for s in seeds[start : start + at_once]]
+            for nodes in grow(Level.roots(data, np.array(draws, np.int8)), rules):
                 trees.append(DecisionTree(**settings)._adopt(data, nodes))
 
         self._remember(data)
@@ -53,7 +54,7 @@ class Forest(Classifier):
     def estimators_samples_(self) -> list[np.ndarray]:
         """For each tree, the positions of the rows that it drew, with repeats."""
         self._require_fit()
-        return [draw(*how) for how in self._draws]
+        return [np.arange(how[0]).repeat(draw(*how)) for how in self._draws]
 
     @property
     def feature_importances_(self) -> np.ndarray:
@@ -73,7 +74,7 @@ class Forest(Classifier):
         """Let each row be judged only by the trees that never drew it."""
         votes = np.zeros((data.n_rows, len(data.classes)))
         for tree, how in zip(self.estimators_, self._draws):
-            left_out = np.bincount(draw(*how), minlength=data.n_rows) == 0
+            left_out = draw(*how) == 0
             votes[left_out] += tree._shares(data.numbers.compress(left_out, axis=1))
         voters = votes.sum(axis=1, keepdims=True)
         judged = voters[:, 0] > 0
@@ -83,7 +84,7 @@ class Forest(Classifier):
 
 
 def draw(rows: int, seed: int, bootstrap: bool) -> np.ndarray:
-    """A bootstrap sample: as many rows as the table has, drawn with replacement."""
+    """How often a bootstrap sample has each row: it draws as many rows, with replacement."""
     if not bootstrap:
-        return np.arange(rows)
-    return np.sort(np.random.default_rng(seed).integers(rows, size=rows))
+        return np.ones(rows, int)
+    return np.bincount(np.random.default_rng(seed).integers(rows, size=rows), minlength=rows)

@@ -15,8 +15,6 @@ QUESTION = np.dtype(
         ("gain", float),  # negative where there is no question
         ("cut", float),  # a threshold or a category's code; infinity asks "is it missing?"
         ("column", np.int32),
-        ("ordering", np.int32),  # the column and the cut again, in the training table's ranks
-        ("rank", np.int32),
         ("equals", bool),
         ("missing", bool),
     ],

@@ -12,7 +12,7 @@ import numpy as np
 from onequestion.engine.criteria import criterion_named
 from onequestion.engine.gaps import NO_SPLIT
 from onequestion.engine.level import Level
-from onequestion.engine.search import search
+from onequestion.engine.search import as_questions, leaders, search
 from onequestion.engine.sweep import Sweep, gains
 from onequestion.inputs import Labels
 from onequestion.question import Question, midpoint, readable
@@ -34,7 +34,7 @@ def gain_curve(
     """Every candidate threshold, and the gain of `value > threshold` at each."""
     values = read_values(values)
     data = Ranked({"values": values}, labels)
-    root, measure = _root(data), criterion_named(criterion, data.n_rows)
+    root, measure = Level.root(data), criterion_named(criterion, data.n_rows)
     scores = Sweep(root, measure, 1, int(data.widths[0])).row_by_row(data.ranks).scores
     return np.array(candidate_thresholds(values)), gains(scores[scores > NO_SPLIT], root, measure)
 
@@ -60,11 +60,7 @@ def best_questions(X: Any, y: Labels, criterion: str = "gini") -> list[Question]
 
 
 def _leading_questions(data: Ranked, criterion: str, places: int) -> list[Question]:
-    every_column = np.arange(data.n_columns)[:, None]
-    found = search(_root(data), every_column, criterion_named(criterion, data.n_rows), 1, places)
-    return [question for stored in found[:, 0] if (question := readable(stored, data.layout))]
-
-
-def _root(data: Ranked) -> Level:
-    """A tree sweeps many nodes at a time. Here there is one, and it holds every row."""
-    return Level.of_roots(data, [np.arange(data.n_rows)])
+    root, measure = Level.root(data), criterion_named(criterion, data.n_rows)
+    gaps = search(root, np.arange(data.n_columns)[:, None], measure, 1)
+    found = as_questions(data, leaders(root, gaps, measure, places)[:, 0], data.n_rows)
+    return [question for stored in found if (question := readable(stored, data.layout))]

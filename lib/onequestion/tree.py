@@ -8,6 +8,7 @@ import numpy as np
 from onequestion.engine.estimator import Classifier
 from onequestion.engine.explanation import Explanation, explain, outline
 from onequestion.engine.growing import grow
+from onequestion.engine.level import Level
 from onequestion.engine.nodes import Node, Nodes
 from onequestion.engine.pruning import pruning_path
 from onequestion.inputs import Labels
@@ -22,7 +23,7 @@ class DecisionTree(Classifier):
         """Grow the tree on a table and its labels."""
         data = Ranked(X, y)
         point_out_ids(data)
-        [nodes] = grow(data, [np.arange(data.n_rows)], self._rules(data))
+        [nodes] = grow(Level.root(data), self._rules(data))
         return self._adopt(data, nodes)
 
     def apply(self, X: Any) -> np.ndarray:

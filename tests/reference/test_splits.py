@@ -133,7 +133,9 @@ def test_repeating_every_row_changes_no_gain(table, times, criterion):
     assert many == approx(few, abs=1e-9)
 
 
-@pytest.mark.parametrize("rows", [10, 11, 12, 180, 181, 182, 46_339, 46_340, 46_342])
+@pytest.mark.parametrize(
+    "rows", [10, 11, 12, 180, 181, 182, 256, 258, 46_339, 46_340, 46_342, 65_538]
+)
 @pytest.mark.parametrize("classes", [2, 3])
 def test_counts_do_not_overflow_as_one_class_fills_a_group(rows, classes):
     y = np.maximum(np.arange(rows) - rows + classes, 0)
@@ -148,6 +150,16 @@ def test_one_rare_value_in_a_long_column_is_told_from_its_neighbours(rare):
     column[7] = rare
     question = best_question(column[:, None], column == rare)
     assert question.ask(column[:, None]).sum() in (1, len(column) - 1)
+
+
+@pytest.mark.parametrize("rare", [-np.inf, np.inf, 0.1, np.nan])
+@pytest.mark.parametrize("kind", [np.float32, float])
+def test_one_rare_value_in_an_otherwise_constant_column(rare, kind):
+    X, y = np.full((1000, 2), 0.7, kind), np.arange(1000) == 7
+    X[y, 1] = rare
+    question = best_question(X, y)
+    assert question == best_question(X.tolist(), y)
+    assert (question.column, question.gain) == (1, approx(gini(y)))
 
 
 @pytest.mark.parametrize("values", [3, 127, 128, 3000, 10**6])

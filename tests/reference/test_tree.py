@@ -176,6 +176,17 @@ def test_trees_that_grow_together_equal_trees_grown_alone():
         assert list(map(repr, tree.root_.walk())) == list(map(repr, alone.root_.walk()))
 
 
+@pytest.mark.parametrize("values", [3, 500])
+@pytest.mark.parametrize("settings", [{}, {"criterion": "entropy", "min_samples_leaf": 3}], ids=str)
+def test_a_row_drawn_twice_counts_twice(values, settings):
+    random = np.random.default_rng(values)
+    X, y = random.integers(values, size=(900, 6)), random.integers(5, size=900)
+    forest = Forest(2, max_features=None, random_state=0, **settings).fit(X, y)
+    for tree, rows in zip(forest.estimators_, forest.estimators_samples_, strict=True):
+        alone = DecisionTree(**settings).fit(X[rows], y[rows])
+        assert list(map(repr, tree.root_.walk())) == list(map(repr, alone.root_.walk()))
+
+
 def test_random_columns_still_get_their_best_questions():
     table = datasets.loans().head(120)
     X, y = table.drop(columns="Status"), table.Status.to_numpy()

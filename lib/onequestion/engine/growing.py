@@ -7,55 +7,54 @@ sweeping one of them. There is also no recursion to run out of.
 import numpy as np
 
 from onequestion.engine.estimator import Rules
-from onequestion.engine.gaps import TIE
+from onequestion.engine.gaps import NO_SPLIT, TIE
 from onequestion.engine.level import Level
 from onequestion.engine.nodes import Nodes, assemble
 from onequestion.engine.pruning import pruned
-from onequestion.engine.search import search
-from onequestion.tables.ranks import Ranked
+from onequestion.engine.search import as_questions, leaders, search
 
 
-def grow(data: Ranked, samples: list[np.ndarray], rules: Rules) -> list[Nodes]:
-    """One tree for each sample of rows, all grown together."""
-    level = Level.of_roots(data, samples)
-    history = []
+def grow(level: Level, rules: Rules) -> list[Nodes]:
+    """One tree from each node of this level, all grown together."""
+    data, history = level.data, []
     for depth in range(rules.max_depth + 1):
         counts = level.counts
         mixed = counts.max(axis=0) < level.sizes
         asking = mixed & (level.sizes >= rules.min_split) & (depth < rules.max_depth)
-        if not asking.any():
+        if not np.count_nonzero(asking):
             break
 
         level = level.only(asking)
         found = _choose(level, rules)
-        decrease = found[0]["gain"] * level.sizes / data.n_rows
+        decrease = found[0]["score"] * level.sizes / data.n_rows
         worthwhile = decrease >= rules.min_decrease - TIE
-        if not worthwhile.any():
+        if not np.count_nonzero(worthwhile):
             break
 
         asking[asking] = worthwhile
-        questions = found.compress(worthwhile, axis=1)
-        history.append((counts, asking, questions))
-        level = level.only(worthwhile).divided(questions[0])
+        found = found.compress(worthwhile, axis=1)
+        level = level.only(worthwhile)
+        history.append((counts, asking, as_questions(data, found, level.sizes)))
+        level = level.divided(found[0])
     trees = assemble(data, rules.criterion, history, last=counts)
     return [pruned(nodes, rules.max_leaves, rules.alpha) for nodes in trees]
 
 
 def _choose(level: Level, rules: Rules) -> np.ndarray:
-    """Each node's best question and runner-up, among the columns that it is offered."""
+    """Each node's best gap and runner-up, among the columns that it is offered."""
     n_columns, offered = level.data.n_columns, rules.columns_offered
-    columns = np.arange(n_columns)[:, None].repeat(len(level), axis=1)
+    columns = np.arange(n_columns)[None].repeat(len(level), axis=0)  # [node, choice]
     if offered < n_columns:
-        rules.random.permuted(columns, axis=0, out=columns)
-    found = latest = search(level, columns[:offered], rules.criterion, rules.min_leaf, places=2)
+        rules.random.permuted(columns, axis=1, out=columns)
+    gaps = latest = search(level, columns[:, :offered].T.copy(), rules.criterion, rules.min_leaf)
     # A node that can split on none of its columns is offered others, until there are no more.
-    nodes = np.arange(len(level))
+    part, nodes = level, np.arange(len(level))
     for start in range(offered, n_columns, offered):
-        stuck = latest[0]["gain"] < 0
-        if not stuck.any():
+        stuck = np.maximum.reduce(latest["score"]) <= NO_SPLIT
+        if not np.count_nonzero(stuck):
             break
-        level, nodes = level.only(stuck), nodes.compress(stuck)
-        others = columns[start : start + offered].take(nodes, axis=1)
-        latest = search(level, others, rules.criterion, rules.min_leaf, places=2)
-        found.put([nodes, nodes + found.shape[1]], latest)
-    return found
+        part, nodes = part.only(stuck), nodes.compress(stuck)
+        others = columns[nodes, start : start + offered].T.copy()
+        latest = search(part, others, rules.criterion, rules.min_leaf)
+        gaps.put(np.arange(len(others))[:, None] * len(level) + nodes, latest)
+    return leaders(level, gaps, rules.criterion, places=2)

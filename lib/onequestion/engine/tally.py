@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from onequestion.engine.level import Level
+from onequestion.tables.ranking import integer_for, largest
 from onequestion.tables.ranks import blocks
 
 
@@ -14,18 +15,22 @@ class Tally:
     def __init__(self, level: Level, width: int) -> None:
         self.level, self.width = level, width
         self._class_bits, self._rank_bits = (len(level.counts) - 1).bit_length(), width.bit_length()
+        # In the narrowest integer that holds any count, since a small table is quicker to fill.
+        self._weights = level.weights.astype(np.min_scalar_type(largest(level.sizes)))[None]
 
     def of_every_rank(self, ranks: np.ndarray) -> np.ndarray:
         """How many rows there are of each [class, rank, column, node]."""
-        table = np.zeros((len(ranks), *self.level.counts.shape, self.width), self.level.count_type)
+        level, columns = self.level, len(ranks)
+        table = np.zeros((columns, *level.counts.shape, self.width), self._weights.dtype)
         for block in blocks(*ranks.shape):
-            cells = ranks[block] + self._cells
-            cells[1:] += np.arange(1, len(cells))[:, None] * table[0].size
-            np.add.at(table[block].reshape(-1), cells.ravel(), table.dtype.type(1))
+            part = table[block]
+            cells = np.add(ranks[block], self._cells, dtype=integer_for(part.size))
+            cells += np.arange(0, part.size, part.size // len(part), dtype=cells.dtype)[:, None]
+            self._count(part, cells)
         # NumPy is quick along neighbours in memory, so give that place to the longer axis.
-        if self.width > len(ranks) * len(self.level):
-            return table.transpose(1, 3, 0, 2)
-        return table.transpose(3, 1, 0, 2).copy().swapaxes(0, 1)
+        if self.width > columns * len(level):
+            return table.transpose(1, 3, 0, 2).astype(level.count_type)
+        return table.transpose(3, 1, 0, 2).astype(level.count_type, "C").swapaxes(0, 1)
 
     def of_ranks_present(self, ranks: np.ndarray) -> tuple[np.ndarray, ...]:
         """One entry for each rank that a node has, column after column and node after node.
@@ -41,8 +46,10 @@ class Tally:
         else:  # most of a full table would be empty, so number only the other cells
             cells = ranks + (np.arange(len(ranks))[:, None] * len(level) + level.node) * self.width
             present, cells = np.unique(cells.ravel(), return_inverse=True)
-            cells += np.tile(level.labels * np.intp(len(present)), len(ranks))
-            counts = np.bincount(cells, minlength=classes * len(present)).reshape(classes, -1)
+            cells = cells.reshape(ranks.shape) + level.labels * np.intp(len(present))
+            counts = np.zeros((classes, len(present)), self._weights.dtype)
+            self._count(counts, cells)
+            counts = counts.astype(level.count_type)
         runs = present // self.width
         starts = np.flatnonzero(np.diff(runs, prepend=-1)).reshape(len(ranks), -1)
         return counts, present - runs * self.width, runs % len(level), starts
@@ -55,6 +62,7 @@ class Tally:
         # Node, rank and class share one integer, so a plain sort puts all three in order.
         keys = np.left_shift(ranks, self._class_bits, dtype=self._keys.dtype)
         keys |= self._keys
+        keys = np.concatenate([keys[:, start:] for start in self._repeats], axis=1)
         keys.sort()
         labels = keys.astype(self.level.labels.dtype) & (2**self._class_bits - 1)
         keys >>= self._class_bits
@@ -62,12 +70,25 @@ class Tally:
         last[:, :-1] = keys[:, :-1] != keys[:, 1:]
         [gaps] = last.ravel().nonzero()
         keys = keys.take(gaps)
-        return labels, gaps, keys & (2**self._rank_bits - 1), (keys >> self._rank_bits).astype(int)
+        nodes = (keys >> self._rank_bits).astype(np.intp)
+        keys &= 2**self._rank_bits - 1
+        return labels, gaps, keys, nodes
+
+    def _count(self, table: np.ndarray, cells: np.ndarray) -> None:
+        """Add each row's weight to its flat cells [column, row] of a table."""
+        weights = self._weights.repeat(len(cells), axis=0)
+        np.add.at(table.ravel(), cells.astype(np.intp, copy=False).ravel(), weights.ravel())
 
     @cached_property
     def _cells(self) -> np.ndarray:
         """Each row's place in a [class, node, rank] table, before its rank is added."""
-        return self.level.cells * self.width
+        return self.level.cells(self.width)
+
+    @cached_property
+    def _repeats(self) -> list[int]:
+        """Where the rows begin that were drawn at least once, at least twice, and so on."""
+        weights = self.level.weights
+        return weights.searchsorted(np.arange(weights[-1], dtype=weights.dtype), "right").tolist()
 
     @cached_property
     def _keys(self) -> np.ndarray:
@@ -75,4 +96,4 @@ class Tally:
         level, step = self.level, 2 ** (self._class_bits + self._rank_bits)
         end = len(level) * step
         nodes = np.arange(0, end, step, dtype=np.int32 if end < 2**31 else np.int64)
-        return level.for_each_row(nodes) | level.labels
+        return nodes.take(level.node) | level.labels

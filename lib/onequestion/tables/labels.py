@@ -9,6 +9,7 @@ import numpy as np
 from onequestion.inputs import class_counts, is_missing, label_list
 from onequestion.tables.columns import as_array, is_declared
 from onequestion.tables.errors import IF_MEANT, TableError
+from onequestion.tables.ranking import largest
 from onequestion.tables.text import refuse_two_spellings
 
 FEW_CLASSES, MOST_CLASSES = 10, 1000
@@ -56,11 +57,11 @@ def _whole_numbers(y: Any) -> bool:
 
 
 def _read_whole_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    if not (y.size and 0 <= y.min() <= y.max() <= MOST_CLASSES):
-        return np.unique(y, return_inverse=True)
     numbers = y.astype(np.intp, copy=False)
-    used = np.bincount(numbers) > 0
-    return used.nonzero()[0].astype(y.dtype), (used.cumsum() - 1).take(numbers)
+    if not y.size or largest(numbers.view(np.uintp)) > MOST_CLASSES:  # or any is negative
+        return np.unique(y, return_inverse=True)
+    [used] = np.bincount(numbers).nonzero()
+    return used.astype(y.dtype), used.searchsorted(np.arange(used[-1] + 1)).take(numbers)
 
 
 def _read_any_labels(labels: list[Any]) -> tuple[np.ndarray, np.ndarray]:

@@ -5,32 +5,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-MOST_CODES = 20
+CODES = frozenset(range(20))
 
 
 class Ranking(NamedTuple):
     ranks: np.ndarray
-    values: np.ndarray  # what each rank stands for, column after column
     widths: np.ndarray  # how many ranks each column has
+    missing: np.ndarray | bool  # whether its last rank is of missing values
 
 
 @np.errstate(all="ignore")  # missing and infinite values only rule a way out
 def rank(columns: np.ndarray) -> Ranking:
     """Ranks ascend with the values. Equal values share one, and missing values have the last."""
-    columns = np.ascontiguousarray(columns, float)
+    # Single precision is quicker, where it holds every value.
+    columns = np.ascontiguousarray(columns, np.promote_types(columns.dtype, np.float32))
     return _as_codes(columns) or _on_a_grid(columns) or _by_sorting(columns)
 
 
 def _as_codes(columns: np.ndarray) -> Ranking | None:
     """Small whole numbers, such as 0 and 1, serve as their own ranks."""
-    for part in columns[:, :8], columns:
-        codes = part.astype(np.int8)
-        if not (codes == part).all():
-            return None
-    widths = codes.max(axis=1).astype(int) + 1
-    if codes.min() < 0 or widths.max() > min(MOST_CODES, columns.shape[1]):
+    if not CODES.issuperset(columns[:, 0].tolist()):
         return None
-    return Ranking(codes, np.arange(widths.sum()) - starts_of(widths).repeat(widths), widths)
+    codes = columns.astype(np.int8)
+    widths = np.maximum.reduce(codes.view(np.uint8), 1).astype(int) + 1  # negative ones are large
+    if largest(widths) > min(len(CODES), columns.shape[1]) or np.count_nonzero(codes != columns):
+        return None
+    return Ranking(codes, widths, missing=False)
 
 
 def _on_a_grid(columns: np.ndarray) -> Ranking | None:
@@ -41,37 +41,42 @@ def _on_a_grid(columns: np.ndarray) -> Ranking | None:
     rows = columns.shape[1]
     sample = np.sort(columns[:, :: isqrt(rows) // 2 + 1])
     steps = sample[:, 1:] - sample[:, :-1]
-    if steps.all(axis=1).any():  # a column with few values would have repeated one
-        return None
-    scale = 2 / steps.min(axis=1, where=steps > 0, initial=np.inf, keepdims=True)
-    low = np.fmin.reduce(columns, axis=1, keepdims=True)
-    highest = ((np.fmax.reduce(columns, axis=1, keepdims=True) - low) * scale).max()
+    repeats = steps == 0
+    if np.count_nonzero(np.logical_or.reduce(repeats, 1)) < len(columns):
+        return None  # a column with few values would have repeated one
+    np.putmask(steps, repeats, np.inf)
+    scaled = columns - np.fmin.reduce(columns, 1)[:, None]
+    scaled *= 2 / np.fmin.reduce(steps, 1, initial=1e30)[:, None]  # 0 would hide an infinity
+    highest = np.fmax.reduce(scaled, None)
     if not highest < 2 * rows:
         return None
-    size, scaled = int(highest) + 2, columns - low
-    scaled *= scale
-    cells = np.fmin(scaled, size - 1, out=scaled).astype(np.intp)  # NaN takes the last cell
-    cells += np.arange(0, len(columns) * size, size)[:, None]
-    grid = np.full(len(columns) * size, np.inf)
+    size, missing = int(highest) + 2, np.isnan(columns)
+    cells = scaled.astype(integer_for(len(columns) * size))
+    cells[missing] = size - 1
+    cells += np.arange(0, len(columns) * size, size, dtype=cells.dtype)[:, None]
+    cells = cells.astype(np.intp)
+    grid = np.full(len(columns) * size, np.inf, columns.dtype)
     grid[cells] = columns
-    kept = grid.take(cells, out=scaled, mode="clip")
-    if (kept < columns).any() or (kept > columns).any():
+    kept = grid.take(cells, out=scaled, mode="wrap")  # "raise" would fill a copy first
+    if np.count_nonzero(kept != columns) > np.count_nonzero(missing):
         return None
-    used = grid != np.inf
-    numbers = used.reshape(-1, size).cumsum(axis=1)
+    used = (grid != np.inf).reshape(-1, size)
+    numbers = np.add.accumulate(used, 1, int)
     widths = numbers[:, -1]
-    return Ranking((numbers - 1).astype(_rank_type(widths)).take(cells), grid[used], widths)
+    ranks = (numbers - 1).astype(integer_for(largest(widths))).take(cells)
+    return Ranking(ranks, widths, used[:, -1])
 
 
 def _by_sorting(columns: np.ndarray) -> Ranking:
-    order, ordered = _in_order(columns)
+    order, ordered = _in_order(columns.astype(float, copy=False))
     new = np.ones(ordered.shape, bool)
-    new[:, 1:] = (ordered[:, 1:] != ordered[:, :-1]) & ~np.isnan(ordered[:, :-1])
+    new[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    new[:, 1:] &= ~np.isnan(ordered)[:, :-1]
     ascending = new.astype(np.int32).cumsum(axis=1, dtype=np.int32)
     widths = ascending[:, -1].astype(int)
-    ranks = np.empty(columns.shape, _rank_type(widths))
+    ranks = np.empty(columns.shape, integer_for(largest(widths)))
     ranks.reshape(-1)[order] = ascending.astype(ranks.dtype) - 1
-    return Ranking(ranks, ordered[new], widths)
+    return Ranking(ranks, widths, np.isnan(ordered[:, -1]))
 
 
 def _in_order(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -100,8 +105,14 @@ def _in_order(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
     """Where each run begins, when runs of these lengths lie end to end."""
-    return lengths.cumsum() - lengths
+    return np.add.accumulate(lengths) - lengths
 
 
-def _rank_type(widths: np.ndarray) -> np.dtype:
-    return np.min_scalar_type(-widths.max() - 1)
+def largest(numbers: np.ndarray) -> int:
+    """`numbers.max()`, at a fifth of the cost when they are few."""
+    return numbers.item(numbers.argmax())
+
+
+def integer_for(most: int) -> np.dtype:
+    """The narrowest signed integer that holds this number. Narrow ones are quicker."""
+    return np.min_scalar_type(-most - 1)

@@ -1,12 +1,11 @@
 """A training table with each value replaced by its rank, worked out once for every node."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 from math import ceil
 from typing import Any
 
 import numpy as np
 
-from onequestion.tables.columns import Categories
 from onequestion.tables.errors import TableError
 from onequestion.tables.labels import refuse_unpaired, training_labels
 from onequestion.tables.ranking import rank, starts_of
@@ -35,46 +34,52 @@ class Ranked:
         self.n_columns, self.n_rows = self.numbers.shape
         self.classes, self.labels = training_labels(y)
         refuse_unpaired(self.n_rows, len(self.labels))
-        self.categorical = np.array([isinstance(c, Categories) for c in self.layout.columns])
+        self.categorical = self.layout.categorical
 
         self.ranks = np.empty(self.numbers.shape, np.int8)  # widened when a column needs it
         self.widths = np.zeros(self.n_columns, int)
-        self._values = np.empty(self.numbers.size)  # memory is spent only on the part filled
-        filled = 0
+        missing = np.zeros(self.n_columns, bool)
         for block in blocks(self.n_columns, self.n_rows):
-            ranks, distinct, self.widths[block] = rank(self.numbers[block])
+            ranks, self.widths[block], missing[block] = rank(self.numbers[block])
             if ranks.itemsize > self.ranks.itemsize:
-                self.ranks = self.ranks.astype(ranks.dtype)
+                narrow, self.ranks = self.ranks, np.empty(self.ranks.shape, ranks.dtype)
+                self.ranks[: block.start] = narrow[: block.start]
             self.ranks[block] = ranks
-            self._values[filled : filled + len(distinct)] = distinct
-            filled += len(distinct)
-        self._values = self._values[:filled]
-        self._first = starts_of(self.widths)
 
+        self.column = np.arange(self.n_columns)  # the column that each ordering is of
         self.missing_first = np.zeros(self.n_columns, int)  # each column's second ordering, if any
-        gappy = np.isnan(self._values[self._first + self.widths - 1]) & ~self.categorical
-        if gappy.any():
-            self._add_orderings(np.flatnonzero(gappy))
+        [gappy] = (missing & ~self.categorical).nonzero()
+        self.missing_rank = np.full(self.n_columns + len(gappy), -1)  # −1 if none come last
+        if len(gappy):
+            self._add_orderings(gappy)
+        self._first = starts_of(self.widths)
+        self._examples = np.zeros(self._first.item(-1) + self.widths.item(-1), np.intp)
+        self._known: set[int] = set()
 
-    def value(self, ordering: np.ndarray, rank: np.ndarray) -> np.ndarray:
-        """The values that these ranks stand for."""
-        return self._values.take(self._first.take(ordering) + rank)
+    def values(self, orderings: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+        """The values that these ranks stand for, read from a row that has each."""
+        # Most orderings of a large table may never be asked about, so find their rows only now.
+        for new in set(np.bincount(orderings.ravel()).nonzero()[0].tolist()) - self._known:
+            places = self.ranks[new].astype(np.intp)
+            self._examples[self._first[new] :][places] = np.arange(self.n_rows)
+            self._known.add(new)
+        rows = self._examples.take(self._first.take(orderings) + ranks)
+        return self.numbers[self.column.take(orderings), rows].astype(float)
 
     def _add_orderings(self, columns: np.ndarray) -> None:
+        ranks, widths = self.ranks.take(columns, axis=0) + 1, self.widths[columns]
+        ranks *= ranks != widths.astype(ranks.dtype)[:, None]
+        self.ranks = np.concatenate([self.ranks, ranks])
+        self.missing_rank[columns] = widths - 1
         self.missing_first[columns] = self.n_columns + np.arange(len(columns))
-        ranks, widths = self.ranks[columns] + 1, self.widths[columns]
-        ranks[ranks == widths[:, None]] = 0
-        values = [self.value(c, np.arange(-1, w - 1) % w) for c, w in zip(columns, widths)]
-        self.ranks = np.vstack([self.ranks, ranks])
-        self._values = np.concatenate([self._values, *values])
-        self.widths = np.append(self.widths, widths)
-        self._first = starts_of(self.widths)
-        self.categorical = np.append(self.categorical, self.categorical[columns])
+        self.column = np.concatenate([self.column, columns])
+        self.widths, self.categorical = self.widths[self.column], self.categorical[self.column]
 
 
-def blocks(columns: int, rows: int) -> Iterator[slice]:
+@lru_cache
+def blocks(columns: int, rows: int) -> tuple[slice, ...]:
     """Slices that take a table a few columns at a time."""
     size = min(max(columns * rows // 6, SMALLEST_BLOCK), LARGEST_BLOCK)
-    count = ceil(columns / max(1, size // rows))
+    count = ceil(columns / (size // rows or 1))
     step = ceil(columns / count)  # blocks of one size need the least memory
-    return (slice(start, start + step) for start in range(0, columns, step))
+    return tuple(slice(start, start + step) for start in range(0, columns, step))

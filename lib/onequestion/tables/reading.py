@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from onequestion.inputs import as_list, is_missing
 from onequestion.tables.columns import (
     NUMBER,
+    Categories,
     Column,
     Numbers,
     Ordered,
@@ -30,6 +32,10 @@ class Layout:
 
     columns: tuple[Column, ...]
     named: bool
+
+    @cached_property
+    def categorical(self) -> np.ndarray:
+        return np.array([isinstance(column, Categories) for column in self.columns])
 
     def select(self, X: Any) -> list[Any]:
         """These columns of another table: by name if both have names, otherwise by position."""
@@ -51,7 +57,7 @@ class Layout:
 def read_table(X: Any) -> tuple[Layout, np.ndarray]:
     """A training table's layout, and its values as numbers, indexed [column, row]."""
     if _all_floats(X) and X.ndim == 2 and X.size:  # nothing to decide, and no need for a copy
-        return Layout(tuple(map(Numbers, range(X.shape[1]))), named=False), X.T
+        return _unnamed_numbers(X.shape[1]), X.T
     given, named = columns_of(X)
     if not given:
         raise ValueError(
@@ -131,6 +137,11 @@ def read_values(values: Any) -> np.ndarray:
             "which decides where missing values go."
         )
     return values if isinstance(kind_of("values", values), Ordered) else values.astype(float)
+
+
+@lru_cache(4)
+def _unnamed_numbers(columns: int) -> Layout:
+    return Layout(tuple(map(Numbers, range(columns))), named=False)
 
 
 def _all_floats(X: Any) -> bool:
