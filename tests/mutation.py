@@ -17,7 +17,7 @@ from answering import define, stored_answers
 from by_definition import DEFINITIONS
 from onequestion.exercises import find
 from onequestion.marking import guard
-from onequestion.marking.edits import mutants
+from onequestion.marking.edits import rebuilt, replacements
 from onequestion.marking.trial import trial_of
 from onequestion.marking.values import decode, encode, fresh
 
@@ -25,11 +25,25 @@ WRAPS = ["sorted(set({}))", "sorted({})", "{}[1:]", "{}[:-1]", "{}[:3]", "{}[-3:
 STEPS = 50_000  # far more than a small input needs, and soon over for an endless loop
 
 
+def mutants(source):
+    """The source that results from each of the search's own edits."""
+    tree = ast.parse(source)
+    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        for edit in replacements(function):
+            yield ast.unparse(ast.fix_missing_locations(applied(tree, edit.changes)))
+
+
+def applied(node, changes):
+    inside = rebuilt(node, lambda child: applied(child, changes))
+    new = changes.get(node, inside)
+    return [inside if part is node else part for part in new] if isinstance(new, list) else new
+
+
 def edited(id, wrong_too=False):
     """The source of each edit to an exercise's stored answers. An edit may mend a wrong one."""
     entries = (entry for exercise, entry in stored_answers() if exercise == id)
     codes = (entry["code"] for entry in entries if wrong_too or "names" not in entry)
-    edits = ([*(source for _, source in mutants(code)), *wrapped(code)] for code in codes)
+    edits = ([*mutants(code), *wrapped(code)] for code in codes)
     return list(dict.fromkeys(itertools.chain(*edits)))
 
 

@@ -38,18 +38,19 @@ FUNCTIONS = [
 # What may have been left out around a value `_`, by its sort. `N` is each variable that holds a
 # number, `C` each that holds a collection, and `F` each function that the answer has to hand.
 AROUND = {
-    "number": "_ + 1; _ - 1; -_; 1 - _; _ ** 2; _ * 2; _ / 2; abs(_); log2(_); sqrt(_); _ / N; "
-    "_ * N; _ + N; _ - N; N - _; _ / len(C); _ * len(C); C[_]; _ % N",
-    "collection": "len(_); sum(_); set(_); sorted(_); sorted(set(_)); list(_); max(_); min(_); "
-    "mean(_); F(_); _[0]; _[-1]; _[1:]; _[:-1]; _[::-1]; _[N]; _[N:]; _[:N]; _ + C; "
-    "range(len(_)); C.index(_)",
+    "number": "_ + 1; _ - 1; -_; 1 - _; _ ** 2; _ * 2; _ / 2; abs(_); log2(_); sqrt(_); C[_]; "
+    "_ / N; _ * N; _ / len(C); _ - N; N - _; _ + N; _ * len(C); _ % N",
     "mapping": "_.values(); _.items(); len(_); [_]",
     "function": "_(); _(C)",
+    "collection": "len(_); sum(_); set(_); sorted(_); sorted(set(_)); list(_); max(_); min(_); "
+    "mean(_); F(_); _[0]; _[-1]; _[1:]; _[:-1]; _[::-1]; range(len(_)); _[N]; _ + C; _[N:]; "
+    "_[:N]; C.index(_)",
 }
-_AROUND = {
-    sort: [(ast.parse(form, mode="eval").body, form) for form in forms.split("; ")]
+_AROUND = [
+    (sort, ast.parse(form, mode="eval").body, next((slot for slot in "NCF" if slot in form), ""))
     for sort, forms in AROUND.items()
-}
+    for form in forms.split("; ")
+]
 _ARITHMETIC = (ast.Mult, ast.Div, ast.Add, ast.Sub)
 _ITEMS = ["{}[{}]", "{}.count({})"]
 _UNMOVABLE = (ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.FunctionDef, ast.ClassDef)
@@ -73,20 +74,6 @@ class Edit:
     def brings(self) -> set[str]:
         """The names in the expression that takes the suspect's place."""
         return names_in(self.changes[self.suspect])
-
-
-def mutants(source: str) -> Iterator[tuple[Edit, str]]:
-    """Each edit to the functions in some source, with the source that results."""
-    tree = ast.parse(source)
-    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-        for edit in replacements(function):
-            yield edit, ast.unparse(ast.fix_missing_locations(_applied(tree, edit.changes)))
-
-
-def _applied(node: ast.AST, changes: Mapping[Any, Any]) -> Any:
-    inside = rebuilt(node, lambda child: _applied(child, changes))
-    new = changes.get(node, inside)
-    return [inside if part is node else part for part in new] if isinstance(new, list) else new
 
 
 def rebuilt(node: N, visit: Callable[[Any], Any]) -> N:
@@ -413,22 +400,16 @@ def additions(
     function: ast.AST, sorts: Mapping[ast.expr, str], helpers: Iterable[str], texts: Iterable[str]
 ) -> Iterator[Edit]:
     """Edits that put a little round a value. `sorts` has the sort of each expression's value."""
-    reach = _in_reach(function)
-    numbers, collections = _held(function, sorts)
-    for node in _operands(function, sorts):
-        here = reach[node.lineno]
-        choices = {
-            "N": [id for id in numbers if id in here],
-            "C": [id for id in collections if id in here],
-            "F": helpers,
-        }
-        for text in texts if sorts[node] == "mapping" else ():
-            yield Edit("added", node, {node: ast.Subscript(node, ast.Constant(text), ast.Load())})
-        for form, text in [] if isinstance(node, ast.Constant) else _AROUND.get(sorts[node], []):
-            slot = next((slot for slot in choices if slot in text), "")
-            for other in choices.get(slot, [""]):
-                new = _filled(form, {"_": node, slot: name(other)})
-                yield Edit("combined" if slot in ("N", "C") else "added", node, {node: new})
+    reach, operands = _in_reach(function), _operands(function, sorts)
+    choices = {"": [""], "F": helpers, **dict(zip("NC", _held(function, sorts)))}
+    for node, text in itertools.product((n for n in operands if sorts[n] == "mapping"), texts):
+        yield Edit("added", node, {node: ast.Subscript(node, ast.Constant(text), ast.Load())})
+    for (sort, form, slot), node in itertools.product(_AROUND, operands):
+        if sorts[node] == sort and not isinstance(node, ast.Constant):
+            kind = "combined" if slot in ("N", "C") else "added"
+            for other in choices[slot]:
+                if kind == "added" or other in reach[node.lineno]:
+                    yield Edit(kind, node, {node: _filled(form, {"_": node, slot: name(other)})})
 
 
 def insertions(

@@ -37,15 +37,18 @@ def unread(function: ast.AST) -> list[ast.Name | ast.arg]:
     return [node for id, node in last.items() if id and id not in read and id[0] != "_"]
 
 
+def spare(function: ast.AST) -> list[ast.Name]:
+    """The unread variables, but for parameters and those that only count the turns of a loop."""
+    loops = (node for node in ast.walk(function) if isinstance(node, ast.For | ast.comprehension))
+    counters = [loop.target for loop in loops if "range(" in ast.unparse(loop.iter)]
+    return [n for n in unread(function) if isinstance(n, ast.Name) and n not in counters]
+
+
 def _unused(function: ast.AST) -> list[ast.Name]:
-    """The unread variables, but for those that only count a loop or fill a place in unpacking."""
-    found = [node for node in unread(function) if isinstance(node, ast.Name)]
-    for node in ast.walk(function):
-        if isinstance(node, ast.Tuple) and len(spare := set(node.elts) & set(found)) == 1:
-            found = [name for name in found if name not in spare]
-        elif isinstance(node, ast.For | ast.comprehension) and "range(" in ast.unparse(node.iter):
-            found = [name for name in found if name is not node.target]
-    return found
+    """The spare variables, but for any that may be there only to fill its place in unpacking."""
+    found = spare(function)
+    groups = [set(n.elts) & set(found) for n in ast.walk(function) if isinstance(n, ast.Tuple)]
+    return [node for node in found if {node} not in groups]
 
 
 def _unchanged(function: ast.AST, filled: Container[str]) -> list[ast.Name]:

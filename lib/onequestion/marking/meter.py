@@ -80,6 +80,7 @@ class Meter:
             key = function, pickle.dumps((args, kwargs))
         except (TypeError, AttributeError, pickle.PicklingError):  # such as a generator
             return self._traced(function, args, kwargs)
+        self.elsewhere += len(key[1]) // 16
         if key not in self._results:
             self._results[key] = pickle.dumps(self._traced(function, args, kwargs))
         return pickle.loads(self._results[key])

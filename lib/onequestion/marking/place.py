@@ -27,6 +27,7 @@ KINDS = [
     *("added", "combined", "copied", "joined"),
 ]
 DRASTIC = ("condition", "deleted")  # these turn any code into a mistake such as "never splits"
+LOSSLESS = ("comparison", "operator", "order")  # other kinds often make the mistake that is left
 RESERVE = 20_000  # the least budget for each late stage, whatever the earlier ones have used
 PAIRS = 500
 
@@ -68,16 +69,15 @@ class _Search(Bench):
         self.idle: set[Any] = set()  # the expressions that the first failure never reaches
         self.loose_end: Clue | None = None
         self.results: dict[Edit, Any] = {}  # of each edit alone, on the first failure
-        self.guesses: list[Edit] = []
+        self.helpful: list[Any] = []  # where one edit does some good
 
     def watch_it_fail(self) -> bool:
         """Learn what the expressions hold, and look for loose ends. False if it passes."""
-        sorts, filled = self.sorts, set()
+        sorts, held = self.sorts, {}
 
         def note(node: ast.expr, value: Any) -> Any:
             sorts.setdefault(node, _sort(value.__class__))
-            if isinstance(value, list | dict | set) and value:
-                filled.add(getattr(node, "id", ""))
+            held[getattr(node, "id", "")] = value
             return value
 
         result = self.first_failure(self.noting(note))
@@ -86,6 +86,7 @@ class _Search(Bench):
         if result is not BROKEN:
             self.idle = {node for f in self.functions for node in edits.values(f)} - sorts.keys()
         self.result(self.noting(note), self.failing[-1], self.glance)
+        filled = {id for id, x in held.items() if isinstance(x, list | dict | set) and x}
         self.loose_end = loose_ends.surest(self.functions, filled, gives_none=result is None)
         return True
 
@@ -97,6 +98,9 @@ class _Search(Bench):
         found = self._singles(likely) or self._singles(changes)
         if found or (self.loose_end and self.loose_end[0] == "open_end"):
             return found
+        # An answer that is just a known mistake will be told so, and is not worth a long search.
+        if named := self.resembles(self.noting(lambda _, value: value), self.known):
+            self.budget = min(self.budget, 2 * RESERVE)
         # What is missing most likely uses whatever has been left unread.
         unread = {edits.bound(node) for f in self.functions for node in loose_ends.unread(f)}
         to_hand = self.sorts, self.replica.helpers
@@ -104,11 +108,8 @@ class _Search(Bench):
         if unread:
             found = self._singles(edit for edit in added if unread & edit.brings)
             found = found or self._singles(self._edits(edits.insertions, *to_hand, unread))
-        if found or self.loose_end or (found := self._singles(added)):
+        if found or self.loose_end or (found := self._singles(added)) or named:
             return found
-        # An answer that is just a known mistake will be told so, and is not worth a long search.
-        if self.resembles(self.noting(lambda _, value: value), self.known):
-            return []
         self.budget = max(self.budget, RESERVE)
         spoilt = len(self.failing) > len(self.passing)
         halves = (spoilt and self._leaving_a_known_mistake()) or self._improving()
@@ -121,14 +122,13 @@ class _Search(Bench):
 
     def weaker_clue(self) -> Clue:
         self.budget = RESERVE // 2
-        if found := self._wrong_value():
+        spare = [node for f in self.functions for node in loose_ends.spare(f)]
+        if not spare and (found := self._wrong_value()):
             return "wrong_value", [found]
-        if self.guesses:
-            return "guess", [edit.suspect for edit in self.guesses]
         # A line that holds most of the code holds most of the slips.
         lines = Counter(node.lineno for node in self.sorts)
         busiest = [node for node in self.sorts if lines[node.lineno] >= 0.6 * len(self.sorts)]
-        return "guess", busiest[-1:]
+        return "guess", spare or self.helpful or busiest[-1:]
 
     def _edits(self, of: Callable[..., Iterable[Edit]], *args: Any) -> list[Edit]:
         every = (edit for function in self.functions for edit in of(function, *args))
@@ -162,7 +162,7 @@ class _Search(Bench):
                 if self.passes_all(edited, self.passing):
                     left[edit] = sum(not self.passes(edited, test) for test in some)
         best = sorted(left, key=left.__getitem__)[:2]
-        self.guesses = [edit for edit in best[:1] if 2 * left[edit] <= len(some)]
+        self.helpful = [edit.suspect for edit in best[:1] if 2 * left[edit] <= len(some)]
         return best
 
     def _leaving_a_known_mistake(self) -> list[Edit]:
@@ -183,8 +183,7 @@ class _Search(Bench):
                 continue
             if self.resembles(self.edited(edit), possible(repr(result))):
                 found[edit.line] = edit
-        # To cut out or rename a part is as likely to make the known mistake as to uncover it.
-        self.guesses = [edit for edit in found.values() if edit.kind not in ("removed", "name")]
+        self.helpful = [edit.suspect for edit in found.values() if edit.kind in LOSSLESS]
         return list(found.values())
 
     def _varies(self, run: Function) -> bool:

@@ -49,7 +49,9 @@ class Place:
     def named(self) -> str:
         part = self.source[self.start : self.end].replace("`", "'")
         where = f"line {self.line}" + f", in `{self.helper}`" * bool(self.helper)
-        return f"`{part}` on {where}" if 0 < len(part) < min(len(self.source), 60) else where
+        if not 0 < len(part) < len(self.source):
+            return where
+        return f"`{part}` on {where}" if len(part) < 60 else f"the marked part of {where}"
 
     def quoted(self) -> str:
         margin = f"{INDENT}{self.line}  "

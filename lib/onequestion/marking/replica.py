@@ -191,7 +191,8 @@ class Replica:
         def answer(*args: Any) -> Any:
             namespace = self._namespace
             namespace.clear()  # afresh each time, so that no edit's doings reach another
-            namespace.update(self._shared, **extra, **self._data and copy.deepcopy(self._data))
+            namespace.update(self._shared, **extra)
+            namespace.update(copy.deepcopy(self._data) if self._data else {})
             exec(code, namespace)
             return namespace[self.name](*args)
 
