@@ -46,9 +46,16 @@ _RULES = [
     ),
     (
         "wrong_arguments",
+        r"TypeError: (\w+)\(\) (?:takes|missing|got)",
+        "`{0}` was called with other arguments than it takes. To see what it takes, run "
+        "`help({0})` in a new cell. If `{0}` is your answer itself, keep its `def` line as it was "
+        "given.",
+    ),
+    (
+        "wrong_arguments",
         r"TypeError: (?:\S*\.)?(\S+)\(\) (?:takes|missing|got)",
-        "`{0}` was called with other arguments than it takes. Compare the call with its "
-        "definition. If `{0}` is your answer itself, keep its `def` line as it was given.",
+        "`{0}` was called with other arguments than it takes. The message says which are missing "
+        "or spare: count what stands between the round brackets.",
     ),
     (
         "caret_for_power",
@@ -75,8 +82,9 @@ _RULES = [
     (
         "used_none",
         r"(?:TypeError|AttributeError): .*(?:'NoneType'|, not None\.)",
-        "A value here is `None`. It may come from a function without `return`, from a method "
-        "that works in place, such as `sort` or `append`, or from a starting value never replaced.",
+        "A value here is `None`. Look at the line that made it. It may come from a function "
+        "without `return`, or be a starting value never replaced. `.sort()`, `.append()` and "
+        "`.extend()` give `None` too, as they change their list; `sorted` and `+` give a new one.",
     ),
     (
         "list_arithmetic",
@@ -101,7 +109,8 @@ _RULES = [
     (
         "not_a_whole_number",
         r"TypeError: '([\w.]+)' object cannot be interpreted as an integer",
-        "A whole number is needed here, as by `range`, and this line gives a `{0}`.",
+        "A whole number is needed here, as by `range`, and this line gives a `{0}`. `len` gives "
+        "the number of items in a list, and `//` divides without leaving a fraction.",
     ),
     (
         "not_a_collection",
@@ -166,22 +175,27 @@ _RULES = [
     (
         "log_of_zero",
         r"ValueError: (?:math domain error|expected a positive input)",
-        "A number here is too low: 0 has no logarithm, and a negative has no logarithm or root.",
+        "A number here is too low: 0 has no logarithm, and a negative has no logarithm or root. "
+        "Print the number, and decide what should happen in that case.",
     ),
     (
         "nothing_to_choose",
         r"ValueError: .*(?:empty sequence|argument is empty|zero-size array)",
-        "This line asks for the largest or smallest of no values at all.",
+        "This line asks for the largest or smallest of no values at all. Decide what the result "
+        "is when there are none, and deal with that first.",
     ),
     (
         "bad_unpacking",
         r"ValueError: (?:too many|not enough) values to unpack",
-        "The names on the left are not as many as the values on the right.",
+        "The names on the left are not as many as the values on the right. Print one of those "
+        "values. A loop over a dictionary gives only its keys, while `.items()` gives each key "
+        "with its value; `zip` pairs the items of two lists.",
     ),
     (
         "array_as_condition",
         r"ValueError: The truth value",
-        "`if` needs one true or false, and was given a whole array of them.",
+        "`if` needs one true or false, and was given a whole array of them. Test one item at a "
+        "time, or the array's `len`.",
     ),
     (
         "changed_while_looping",
@@ -200,7 +214,11 @@ _RULES = [
         "The function asks for keyboard input. Its data arrives through its arguments.",
     ),
     ("exits", r"SystemExit", "`exit` ends the whole program. To leave a function, use `return`."),
-    ("out_of_memory", r"MemoryError", "The function asks for more memory than there is."),
+    (
+        "out_of_memory",
+        r"MemoryError",
+        "The function asks for more memory than there is. Look for a list that keeps growing.",
+    ),
 ]
 
 _TRUE_OF_THE_CALLER = {"method_not_called", "used_none", "endless_recursion", "out_of_memory"}

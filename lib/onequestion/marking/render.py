@@ -15,7 +15,7 @@ COLOURS = {
 HINT_COLOUR = "#56b4e9"
 CODE = (
     "margin:0.4em 0 0;padding:0.4em 0.6em;background-color:#8881;color:inherit;line-height:1.5;"
-    "overflow-x:auto;white-space:"
+    "white-space:pre-wrap"
 )
 MARKED = "background-color:#e69f0055;color:inherit;border-bottom:2px solid #e69f00;padding:0"
 CARETS = re.compile(r" *(\^+)")
@@ -29,9 +29,9 @@ def reason_html(text: str) -> str:
 def _paragraph(text: str) -> str:
     heading, _, rest = text.partition("\n")
     if _is_code(text):
-        return _code(text, "pre-wrap")
+        return _code(text)
     if _is_code(rest):
-        return _details(_inline(heading.removesuffix(":")), _code(rest, "pre"))
+        return _details(_inline(heading.removesuffix(":")), _code(rest))
     return f'<p style="margin:0.4em 0 0">{_inline(text)}</p>'
 
 
@@ -43,7 +43,7 @@ def _inline(text: str) -> str:
     return re.sub(r"`([^`\n]*)`", r"<code>\1</code>", html.escape(text)).replace("\n", "<br>")
 
 
-def _code(text: str, wrapping: str) -> str:
+def _code(text: str) -> str:
     """A row of carets marks the part of the line above it."""
     lines, shown = [line.removeprefix(INDENT) for line in text.split("\n")], []
     for line, below in zip(lines, [*lines[1:], ""]):
@@ -53,7 +53,7 @@ def _code(text: str, wrapping: str) -> str:
             shown.append(f'{before}<mark style="{MARKED}">{part}</mark>{after}')
         elif not CARETS.fullmatch(line):
             shown.append(html.escape(line))
-    return f'<pre tabindex="0" style="{CODE}{wrapping}">' + "\n".join(shown) + "</pre>"
+    return f'<pre style="{CODE}">' + "\n".join(shown) + "</pre>"
 
 
 def folded(summary: str, inner: str) -> str:

@@ -73,13 +73,22 @@ def mended(saved: Document) -> NotebookNode:
     return v4.new_notebook(cells=cells, metadata=saved.metadata)
 
 
-def readable(failure: dict[str, str]) -> dict[str, str]:
-    """For Validate's dialogue: the problem's heading in place of our code, and a reason as HTML."""
+def readable(failures: list[dict[str, str]]) -> list[dict[str, str]]:
+    """For Validate's dialogue, which may show only one at a time, and no sign of the rest."""
+    last = len(failures)
+    return [
+        _readable(failure, f"\n{n} of {last} to mend{'; scroll down for more' * (n < last)}")
+        for n, failure in enumerate(failures, 1)
+    ]
+
+
+def _readable(failure: dict[str, str], place: str) -> dict[str, str]:
+    """The problem's heading in place of our code, and a reason as HTML."""
     if not (ours := _OURS.fullmatch(failure["source"])):
         return failure
     reason = reason_html(ours[2] or failure["raw_error"])
     style = "white-space:normal;word-break:normal;font-family:var(--jp-content-font-family)"
-    return failure | {"source": ours[1], "error": f'<div style="{style}">{reason}</div>'}
+    return failure | {"source": ours[1] + place, "error": f'<div style="{style}">{reason}</div>'}
 
 
 def _title(id: str, saved: Document) -> str:

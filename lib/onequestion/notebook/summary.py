@@ -56,8 +56,7 @@ def summarise(lesson: Lesson, answers: dict[str, Any], saved: Document | None) -
     for problem in standing.with_state(WRITTEN):
         worth = lesson.points[problem.id]
         notes.append(
-            f"Your written answer to {titles[problem]} is there. It is marked out of {worth:g} "
-            "by a person, so it is not in the points above."
+            f"Your written answer to {titles[problem]} is there. It is marked out of {worth:g}."
         )
         if saved and (rubric := saved.rubric(problem.id)):
             points = render.reason_html("\n\n".join(rubric))
@@ -65,7 +64,8 @@ def summarise(lesson: Lesson, answers: dict[str, Any], saved: Document | None) -
     for problem in standing.with_state(UNSEEN):
         notes.append(f"This cell cannot see your work on {titles[problem]}. Look over it yourself.")
     if not left and not standing.with_state(UNSEEN):
-        notes.insert(0, "Nothing is left to do.")
+        rest = " The other points are for a person to give." * bool(standing.with_state(WRITTEN))
+        notes.insert(0, f"Nothing is left to do.{rest}")
     if saved and find_spec("nbgrader"):  # which brings the button
         notes.append(HAND_IN)
     colour = render.HINT_COLOUR if left else render.COLOURS[State.RIGHT]

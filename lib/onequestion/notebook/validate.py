@@ -21,7 +21,7 @@ def _routes() -> dict[str, type]:
             with mended_copy(file) as copy:
                 reply = super().validate_notebook(copy)
             if reply["success"] and "failed" in reply["value"]:
-                reply["value"]["failed"] = list(map(readable, reply["value"]["failed"]))
+                reply["value"]["failed"] = readable(reply["value"]["failed"])
             return reply
 
     return dict(handlers.default_handlers) | {"/assignments/validate": ValidateHandler}

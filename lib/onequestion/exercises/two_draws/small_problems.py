@@ -116,7 +116,10 @@ same_impurity = Construct(
 )
 
 
-@same_impurity.fault("Give a list of two shares, each between 0 and 1.", example=[20, 80])
+@same_impurity.fault(
+    "Give a list of two shares, each between 0 and 1 and written with a point, as in `[0.1, 0.5]`.",
+    example=[20, 80],
+)
 def not_two_shares(ps: Any) -> bool:
     return len(ps) != 2 or not all(0 <= p <= 1 for p in ps)
 
