@@ -50,5 +50,5 @@ def test_it_gives_the_reason_for_each_problem_that_falls_short(validate):
     assert wrong["raw_error"].startswith("Not yet. `gini(")
     assert wrong["source"].startswith("Problem 7: Impurity from labels")
     assert "<code>gini(" in wrong["error"] and "`" not in wrong["error"]
-    assert wrong["source"].endswith("1 of 2 to mend; scroll down for more")
+    assert wrong["source"].endswith("3 of 4 to mend; scroll down for more")
     assert blank["source"].startswith("Problem 8") and "written answer is missing" in blank["error"]
