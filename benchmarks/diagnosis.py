@@ -158,7 +158,7 @@ def measure_blind(batch: Path) -> None:
         "unlabelled": "got a name that is not labelled, and so not counted",
     }.items():
         n, of = tally[key], tally["wrong"]
-        print(f"  {n:4} of {of} wrong ones ({n / of:.0%}) {words}")
+        print(f"  {n:4} of {of} wrong ones ({n / of:.1%}) {words}")
 
 
 def unlabelled(batch: Path) -> None:

@@ -168,8 +168,10 @@ def _swapped(items: list[Any]) -> Iterator[list[Any]]:
         yield from ([items[i] for i in order] for order in [(2, 3, 0, 1), (1, 0, 3, 2)])
 
 
-def replacements(function: ast.AST, texts: Iterable[str] = ()) -> Iterator[Edit]:
-    """Edits that change, move or remove what is there. `texts` may replace a string."""
+def replacements(
+    function: ast.AST, texts: Iterable[str] = (), tools: Iterable[str] = ()
+) -> Iterator[Edit]:
+    """Edits that change, move or remove. `texts` may replace a string, and `tools` a function."""
     nodes = list(values(function))
     written = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
     callees = [n.func for n in nodes if isinstance(n, ast.Call)]
@@ -186,6 +188,7 @@ def replacements(function: ast.AST, texts: Iterable[str] = ()) -> Iterator[Edit]
             found = [("name", name(other)) for other in names if other != node.id]
         elif isinstance(node, ast.Name):
             found = [("function", name(other)) for other in _others(node.id, FUNCTIONS)]
+            found += [("tool", name(tool)) for tool in tools if node in callees]
         elif isinstance(node, ast.Attribute):
             others = _others(node.attr, [*FUNCTIONS, fields])
             found = [("function", but(node, attr=other)) for other in others]

@@ -25,7 +25,9 @@ def inspect(spec: Spec, answer: Any, cases: list[Case], seen: Any) -> dict[str, 
     earlier = spec.foundations()
     with guard.on_its_own(), guard.silenced(), _no_collection():
         try:
-            replica = Replica(answer, {id: e.reference for id, e in earlier.items()})
+            replica = Replica(
+                answer, {id: e.reference for id, e in earlier.items()}, spec.reference
+            )
             found = places(replica, trial, failing, spec.mistakes_for(set(seen["words"])))
         except Exception as error:  # code that the search cannot take apart still gets a verdict
             found = {"no search": type(error).__name__}

@@ -23,7 +23,7 @@ LIKELY = [
 ]
 KINDS = [
     *LIKELY,
-    *("name", "statement", "moved", "deleted", "condition", "name for a number"),
+    *("name", "statement", "moved", "deleted", "condition", "name for a number", "tool"),
     *("added", "combined", "copied", "joined"),
 ]
 DRASTIC = ("condition", "deleted")  # these turn any code into a mistake such as "never splits"
@@ -93,7 +93,7 @@ class _Search(Bench):
     def repairs(self) -> list[Repair]:
         """The repairs of the simplest sort that there are, the likeliest first."""
         texts = sorted(_keys([self.trial.cases[-1], self.trial.wanted[-1]]))
-        changes = self._edits(edits.replacements, texts)
+        changes = self._edits(edits.replacements, texts, self.replica.tools)
         likely = [edit for edit in changes if edit.kind in LIKELY]
         found = self._singles(likely) or self._singles(changes)
         if found or (self.loose_end and self.loose_end[0] == "open_end"):

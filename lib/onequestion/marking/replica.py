@@ -97,17 +97,24 @@ _BUILTINS = {
 
 
 class Replica:
-    """The answer and its helpers, on top of `given` versions of some names."""
+    """The answer and its helpers, on top of `given` versions of some names.
 
-    def __init__(self, answer: Function, given: Mapping[str, Function]) -> None:
+    An edit may also call what the `reference` calls, by names that no answer can spell.
+    """
+
+    def __init__(
+        self, answer: Function, given: Mapping[str, Function], reference: Function
+    ) -> None:
         first = inspect.unwrap(answer)
         if not isinstance(first, FunctionType):
             raise NoReplica
-        self.name, self.meter = first.__name__, Meter(given.values())
+        self.tools = {f"our {f.__name__}": f for f in own_code.own_functions(reference)[1:]}
+        self.name, self.meter = first.__name__, Meter([*given.values(), *self.tools.values()])
         self.definitions: dict[str, Definition] = {}
         self._data: dict[str, Any] = {}
         self._namespace: dict[str, Any] = {}
         self._shared = {**given, "__builtins__": _BUILTINS, "__name__": "", "_meter": self.meter}
+        self._shared.update(self.tools)
         self._shared.pop(self.name, None)
         self._add(self.name, first)
         self.helpers = [id for id in {**given, **self.definitions} if id != self.name]

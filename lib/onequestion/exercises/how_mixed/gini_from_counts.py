@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from onequestion import impurity, working
-from onequestion.authoring import Exercise, Kind, Ladder
+from onequestion.authoring import AnyOf, Exercise, Kind, Ladder
 from onequestion.exercises.shared import ladders
 from onequestion.exercises.shared.labels import (
     PURE,
@@ -123,6 +123,15 @@ def counts_not_shares(counts: list[int]) -> float:
 @gini_from_counts.mistake(BY_CLASSES)
 def divided_by_classes(counts: list[int]) -> float:
     return 1 - sum((count / len(counts)) ** 2 for count in counts)
+
+
+@gini_from_counts.mistake(
+    "That is the ceiling for so many kinds, which holds only when their shares are equal. Work "
+    "out each kind's own share from its count."
+)
+def ceiling_instead(counts: list[int]) -> AnyOf:
+    kinds = len(counts), sum(map(bool, counts))
+    return AnyOf(1 - 1 / k if any(counts) else 0 for k in kinds)
 
 
 @gini_from_counts.mistake(

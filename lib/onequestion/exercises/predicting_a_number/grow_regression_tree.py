@@ -5,7 +5,7 @@ from random import Random
 from statistics import median
 
 from onequestion import regression
-from onequestion.authoring import Exercise
+from onequestion.authoring import Exercise, Kind
 from onequestion.plain import Rows, Tree, majority_label, split_rows
 from onequestion.regression import Numbers, best_split, mean
 
@@ -37,6 +37,16 @@ grow_regression_tree = Exercise(
     3,
     reference=regression.grow_regression_tree,
     inputs=inputs,
+    kinds=[
+        Kind(
+            "rows_alike",
+            "Your function goes wrong only when equal rows have different targets. No question can "
+            "part them, so they share a leaf, which holds their mean like any other.",
+            lambda rows, targets, _: (
+                len({*map(tuple, rows)}) < len({*zip(map(tuple, rows), targets)})
+            ),
+        )
+    ],
     hints=[
         "Start from your `grow_tree` of lesson 6. Only the search and the leaf change.",
         "Return a leaf if `max_depth` is 0 or `best_split` returns `None`. Otherwise it is a pair: "
