@@ -195,3 +195,27 @@ def test_practice_from_the_keyboard_reaches_the_progress_table(page):
     menu(page, "Run", "Run All Cells")
     cell(page, "share_of-check").get_by_text("how many pieces").wait_for()
     cell(page, "progress-table").get_by_text("0 of 2 tries right").wait_for()
+
+
+def test_saves_that_overlap_ask_nothing_of_the_student(page):
+    """The second begins once the file is written, and before the first has heard so."""
+    outcome = page.evaluate(
+        """async () => {
+            const { context } = jupyterapp.shell.currentWidget;
+            const drive = jupyterapp.serviceManager.contents;
+            const write = drive.save, pause = ms => new Promise(done => setTimeout(done, ms));
+            const second = Promise.withResolvers();
+            drive.save = async (...given) => {
+                drive.save = write;
+                const written = await write.apply(drive, given);
+                second.resolve(context.save());
+                await pause(1000);
+                return written;
+            };
+            context.model.setMetadata("changed", Date.now());
+            await context.save();
+            if (document.querySelector(".jp-Dialog")) return "asked";
+            return second.promise.then(() => "saved");
+        }"""
+    )
+    assert outcome == "saved"

@@ -42,12 +42,24 @@
     };
   }
 
+  // Two saves that overlap, such as the automatic one and Validate's, each take the other for
+  // somebody else's change, and ask a student to choose between Overwrite and Reload.
+  const queued = new WeakSet();
+  function saveInTurn(context) {
+    if (queued.has(context)) return;
+    queued.add(context);
+    const save = context.save.bind(context);
+    let last = Promise.resolve();
+    context.save = () => (last = last.then(save, save));
+  }
+
   function activate(app) {
     function watch() {
       const panel = app.shell.currentWidget;
       if (!panel?.context?.model?.cells || !panel.sessionContext) return;
       panel.sessionContext.kernelChanged.connect(() => tellKernel(panel));
       tellKernel(panel);
+      saveInTurn(panel.context);
     }
     app.shell.currentChanged?.connect(watch);
     app.restored.then(watch);
