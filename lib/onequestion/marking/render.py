@@ -15,8 +15,9 @@ COLOURS = {
 HINT_COLOUR = "#56b4e9"
 CODE = (
     "margin:0.4em 0 0;padding:0.4em 0.6em;background-color:#8881;color:inherit;line-height:1.5;"
-    "white-space:pre-wrap"
+    "white-space:pre-wrap;word-break:normal"
 )
+LINE = "display:block;padding-left:5ch;text-indent:-5ch"  # what wraps hangs inside its line
 MARKED = "background-color:#e69f0055;color:inherit;border-bottom:2px solid #e69f00;padding:0"
 CARETS = re.compile(r" *(\^+)")
 
@@ -53,7 +54,8 @@ def _code(text: str) -> str:
             shown.append(f'{before}<mark style="{MARKED}">{part}</mark>{after}')
         elif not CARETS.fullmatch(line):
             shown.append(html.escape(line))
-    return f'<pre style="{CODE}">' + "\n".join(shown) + "</pre>"
+    rows = "".join(f'<span style="{LINE}">{line}\n</span>' for line in shown)
+    return f'<pre style="{CODE}">{rows}</pre>'
 
 
 def folded(summary: str, inner: str) -> str:

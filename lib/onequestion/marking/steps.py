@@ -85,12 +85,12 @@ class _Follower(guard.Watch):
             notes = [f"raises {arg[0].__name__}"]
         elif last:
             notes = _effects(last, now.lineno if event == "line" else 0, before, held)
-            if event == "return" and (arg is not None or isinstance(last, ast.Return)):
-                verb = "gives" if frame.f_code.co_flags & inspect.CO_GENERATOR else "returns"
-                notes.append(f"{verb} {self.brief(arg)}")
+            yields = frame.f_code.co_flags & inspect.CO_GENERATOR
+            if event == "return" and not (yields and arg is None):
+                notes.append(f"{'gives' if yields else 'returns'} {self.brief(arg)}")
         elif self.known and frame not in self.known:  # a helper, or the function calling itself
             last = ast.Pass(lineno=frame.f_code.co_firstlineno)
-            notes = [f"{id} = {text}" for id, text in held.items()]
+            notes = ["a new call", *(f"{id} = {text}" for id, text in held.items())]
         if last:
             self._note(frame, last, notes)
         self.known[frame], self.items = (None if event == "exception" else now, held), 0

@@ -50,7 +50,8 @@ def trouble(name: str) -> str:
         if run.error and (run.cell == name or name in run.meant):
             return (
                 f"The {cell_for(name)} did not run: it stopped with `{run.error}`. "
-                f"{run.advice}{' ' * bool(run.advice)}Mend that cell, run it, and try again."
+                f"{run.advice}{' ' * bool(run.advice)}Run that cell again, mend it if it still "
+                "stops, and come back here."
             )
         # An answer that was given in another cell stands, whatever else is defined.
         if held and answered(name) and not run.may_replace(held):
