@@ -374,6 +374,8 @@ def test_the_students_own_errors_keep_their_traceback(student):
         ("import math\nleast_mixed = 2 * log2(2)", "Did you mean `math.log2`?"),
         ("gini([yes, no])", "put it in quotes"),
         ("least_mixed = (1/2)abs(1/2)", "put `*` between"),
+        ("least_mixed = [20%, 80%]", "no percentages"),
+        ("if least_mixed = 0:\n    pass", "write `==`"),
         ("least_mixed = 1/2 x (1 - 1/2)", "in place of `x`"),
         ("least_mixed = 1.5 bits", "the number alone"),
         ("least_mixed = [020, 5]", "Delete the 0"),

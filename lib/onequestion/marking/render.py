@@ -18,6 +18,7 @@ CODE = (
     "white-space:pre-wrap;word-break:normal"
 )
 LINE = "display:block;padding-left:5ch;text-indent:-5ch"  # what wraps hangs inside its line
+NOTE = "display:inline-block;text-indent:0"  # what a step did wraps as a whole
 MARKED = "background-color:#e69f0055;color:inherit;border-bottom:2px solid #e69f00;padding:0"
 CARETS = re.compile(r" *(\^+)")
 
@@ -53,7 +54,8 @@ def _code(text: str) -> str:
             before, part, after = map(html.escape, (line[:start], line[start:end], line[end:]))
             shown.append(f'{before}<mark style="{MARKED}">{part}</mark>{after}')
         elif not CARETS.fullmatch(line):
-            shown.append(html.escape(line))
+            code, arrow, note = map(html.escape, line.partition("→ "))
+            shown.append(code + f'<em style="{NOTE}">{arrow}{note}</em>' * bool(arrow))
     rows = "".join(f'<span style="{LINE}">{line}\n</span>' for line in shown)
     return f'<pre style="{CODE}">{rows}</pre>'
 

@@ -25,7 +25,8 @@ _SYNTAX = {
     r"^unterminated": "Text needs a quote at each end, and both must be of the same kind.",
     r"\n[^#]*= *(?:\.\.\. *[^\s#]|[^#]+\.\.\. *(?:#|$))": "Delete the three dots: your answer "
     "takes their place.",
-    r"\n[^#]*\d *% *(?:#|$)": "Python has no percentages. Write 25% as `0.25`.",
+    r"\n[^#]*\d *% *(?:[#,)\]]|$)": "Python has no percentages. Write 25% as `0.25`.",
+    r"Maybe you meant '=='": "One `=` gives a name a value. To compare two values, write `==`.",
     r"line continuation": "To divide, use `/`, which leans the other way.",
     r"invalid decimal literal|\n[^#]*\)\w": "To multiply, put `*` between the two, as in `2 * p`.",
     r"^leading zeros": "Delete the 0 at the front of this number. A decimal takes a point: `0.5`.",
