@@ -55,6 +55,36 @@ def test_the_edited_line_comes_first(old, new):
     assert verdict.lines[0] == new.strip() and len(verdict.lines) <= 2, verdict.reason
 
 
+def test_a_slip_that_was_copied_with_its_line_is_one_slip():
+    code = """\
+def depth_scores(rows, labels, count, depths):
+    from onequestion.plain import grow_tree, predict
+    held, truth = rows[-count:], labels[-count:]
+    trees = [grow_tree(rows[:count], labels[:count], depth) for depth in depths]
+    return [accuracy([predict(tree, row) for row in held], truth) for tree in trees]
+"""
+    assert (
+        "Look at `-count` on line 3." in mark("depth_scores", define("depth_scores", code)).reason
+    )
+
+
+def test_a_call_of_the_wrong_function_is_found():
+    code = "def vote(forest, row):\n    return len([predict(tree, row) for tree in forest])"
+    answer = define("vote", f"from onequestion.plain import predict\n{code}")
+    assert "Look at `len` on line 3." in mark("vote", answer).reason
+
+
+def test_a_condition_that_compares_nothing_is_suspected():
+    code = """\
+def predict(tree, row):
+    while "label" not in tree:
+        value = row[tree["column"]]
+        tree = tree["yes"] if value else tree["no"]
+    return tree["label"]
+"""
+    assert "guess is `value` on line 4." in mark("predict", define("predict", code)).reason
+
+
 def test_the_suspect_part_is_marked_and_the_fix_is_not_given():
     shown = check("gini", slipped("n = len(labels)", "né = n = len(labels) * 2 # <b>"))
     assert "Look at `len(labels) * 2` on line 4" in shown.reason

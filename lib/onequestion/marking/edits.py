@@ -54,6 +54,7 @@ _AROUND = [
 _ARITHMETIC = (ast.Mult, ast.Div, ast.Add, ast.Sub)
 _ITEMS = ["{}[{}]", "{}.count({})"]
 _UNMOVABLE = (ast.Break, ast.Continue, ast.Global, ast.Nonlocal, ast.FunctionDef, ast.ClassDef)
+_ATOMS = (ast.Name, ast.Constant)
 _LOOPS = (ast.For, ast.While)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
 
@@ -177,6 +178,9 @@ def replacements(
     callees = [n.func for n in nodes if isinstance(n, ast.Call)]
     fields = [n.attr for n in nodes if isinstance(n, ast.Attribute) and n not in callees]
     reach, strings = _in_reach(function), list(dict.fromkeys([*written, *texts]))
+    twins: dict[str, list[Code]] = defaultdict(list)
+    for node in nodes:
+        twins[ast.dump(node)].append(node)
     for node in nodes:
         names = list(reach[node.lineno])
         found: Iterable[tuple[str, ast.expr]]
@@ -194,11 +198,12 @@ def replacements(
             found = [("function", but(node, attr=other)) for other in others]
         else:
             found = itertools.chain(_parts(node), _operators(node), _orders(node, names))
-        yield from (Edit(kind, node, {node: new}) for kind, new in found)
-    for id in dict.fromkeys(node.id for node in callees if isinstance(node, ast.Name)):
-        same = [node for node in callees if isinstance(node, ast.Name) and node.id == id]
-        for other in _others(id, FUNCTIONS) if same[1:] else ():  # the same slip throughout
-            yield Edit("function", same[0], dict.fromkeys(same, name(other)))
+        edits = [Edit(kind, node, {node: new}) for kind, new in found]
+        yield from edits
+        # A slip is often copied with its line. Too many names recur for this to pay with them.
+        same = twins[ast.dump(node)] if node in callees or not isinstance(node, _ATOMS) else []
+        for edit in edits if same[1:] and same[0] is node else ():
+            yield Edit(edit.kind, node, dict.fromkeys(same, edit.changes[node]))
     for owner in ast.walk(function):
         yield from _conditions(owner)
         if isinstance(owner, ast.For | ast.comprehension) and isinstance(owner.iter, ast.Name):

@@ -44,6 +44,14 @@ def spare(function: ast.AST) -> list[ast.Name]:
     return [n for n in unread(function) if isinstance(n, ast.Name) and n not in counters]
 
 
+def bare_tests(function: ast.AST) -> Iterator[ast.expr]:
+    """Variables and items that stand as a condition, with nothing that they are compared to."""
+    for node in ast.walk(function):
+        tests = [getattr(node, "test", None), *getattr(node, "ifs", [])]
+        tests += node.values if isinstance(node, ast.BoolOp) else []
+        yield from (test for test in tests if isinstance(test, ast.Name | ast.Subscript))
+
+
 def _unused(function: ast.AST) -> list[ast.Name]:
     """The spare variables, but for any that may be there only to fill its place in unpacking."""
     found = spare(function)

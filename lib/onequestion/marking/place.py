@@ -122,7 +122,9 @@ class _Search(Bench):
 
     def weaker_clue(self) -> Clue:
         self.budget = RESERVE // 2
-        spare = [node for f in self.functions for node in loose_ends.spare(f)]
+        spare: list[ast.expr] = [node for f in self.functions for node in loose_ends.spare(f)]
+        bare = (node for f in self.functions for node in loose_ends.bare_tests(f))
+        spare += [node for node in bare if self.sorts.get(node) in ("number", "other")]
         if not spare and (found := self._wrong_value()):
             return "wrong_value", [found]
         # A line that holds most of the code holds most of the slips.

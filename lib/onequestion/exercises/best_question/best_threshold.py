@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from operator import iadd
 from typing import Any
 
 from onequestion import impurity, splits
@@ -212,3 +213,14 @@ def zero_forgotten(values: Values, labels: Labels) -> AnyOf:
     scored = curve(values, labels)
     forgets = any(at == 0 for at, _ in highest([tried for tried in scored if tried[0] <= 0]))
     return AnyOf(highest([tried for tried in scored if forgets and tried[0] > 0]) + highest(scored))
+
+
+@best_threshold.mistake(
+    "The sides still hold the rows of earlier thresholds. Each threshold needs two empty lists."
+)
+def sides_pile_up(values: Values, labels: Labels) -> AnyOf:
+    no: Labels = []
+    yes: Labels = []
+    return best_of(
+        scored_by(lambda a, b: impurity.gini_gain(iadd(no, a), iadd(yes, b)), values, labels)
+    )

@@ -100,3 +100,16 @@ def starts_from_zero(rows: Rows, targets: Numbers, rounds: int, rate: float, dep
         so_far = [boosting.boosted_predict(0, trees, rate, row) for row in rows]
         trees.append(grow_regression_tree(rows, [t - p for t, p in zip(targets, so_far)], depth))
     return 0, trees
+
+
+@boost.mistake(
+    "The whole prediction is taken from the last residuals, which have had it taken off already. "
+    "Either take it from the targets, or take only the newest correction from the residuals."
+)
+def subtracted_again(rows: Rows, targets: Numbers, rounds: int, rate: float, depth: int) -> Model:
+    start, trees = boosting.boost(rows, targets, 0, rate, depth)
+    for _ in range(rounds):
+        so_far = [boosting.boosted_predict(start, trees, rate, row) for row in rows]
+        targets = [t - p for t, p in zip(targets, so_far)]
+        trees.append(grow_regression_tree(rows, targets, depth))
+    return start, trees

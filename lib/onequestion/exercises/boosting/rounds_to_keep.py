@@ -87,3 +87,11 @@ def best_not_kept(errors: Numbers, patience: int) -> int:
         if n - kept <= patience and errors[n] < errors[n - 1]:
             kept = n
     return kept
+
+
+@rounds_to_keep.mistake(
+    "Round 0 counts as a failure, as it does not beat itself. It is the first best, so the "
+    "comparisons begin at round 1."
+)
+def round_0_fails(errors: Numbers, patience: int) -> int:
+    return max(boosting.rounds_to_keep(errors[:1] + errors, patience) - 1, 0)

@@ -168,3 +168,11 @@ def compared_with_is(samples: Samples, position: int) -> list[int]:
 def numbers_out_of_order(samples: Samples, position: int) -> AnyOf:
     right = plain.out_of_bag(samples, position)
     return AnyOf([right[::-1], right] if len(samples) > 8 else [right])
+
+
+@out_of_bag.mistake(
+    "The numbers are always 0, 1, 2 …, as if the samples that hold the row were not there. Every "
+    "sample has its number, listed or not."
+)
+def only_listed_counted(samples: Samples, position: int) -> list[int]:
+    return list(range(len(plain.out_of_bag(samples, position))))

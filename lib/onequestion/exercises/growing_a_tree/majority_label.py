@@ -169,3 +169,11 @@ def more_than_half_needed(labels: Labels) -> Any:
 )
 def labels_assumed(labels: Labels) -> AnyOf:
     return AnyOf(commonest(labels) if set(labels) <= {"yes", "no"} else ["no", "yes"])
+
+
+@majority_label.mistake(
+    "A position among the counts is looked up in `labels`. There is one count for each different "
+    "label, so the two lists do not line up."
+)
+def position_among_counts(labels: Labels) -> Any:
+    return labels[tally(labels).index(max(tally(labels)))]

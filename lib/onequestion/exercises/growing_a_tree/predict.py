@@ -171,3 +171,11 @@ def label_of_a_question(tree: Tree, row: Row) -> Any:
 )
 def leaf_not_noticed(tree: Tree, row: Row) -> Any:
     return leaf_for_label(tree, row)["column"]
+
+
+@predict.mistake(
+    "The first question's column is tested at every question. Each names its own, so look the "
+    "value up again after every step down."
+)
+def column_read_once(tree: Tree, row: Row) -> Any:
+    return follow(tree, lambda node: row[tree["column"]] > node["threshold"])

@@ -70,3 +70,12 @@ def right_ones_first(predictions: Labels, labels: Labels, positive: Any) -> Coun
 def every_hit_positive(predictions: Labels, labels: Labels, positive: Any) -> Counts:
     tp, fp, fn, tn = judging.confusion(predictions, labels, positive)
     return tp + tn, fp, fn, 0
+
+
+@confusion.mistake(
+    "The true negatives take in rows that have been counted already. Each row has one outcome, and "
+    "an `else` belongs only to the `if` just before it: look for an `if` that should be `elif`."
+)
+def counted_twice(predictions: Labels, labels: Labels, positive: Any) -> Counts:
+    tp, fp, fn, _ = judging.confusion(predictions, labels, positive)
+    return tp, fp, fn, len(labels) - fn

@@ -92,6 +92,13 @@ def one_row_left_out(rows: Rows, labels: Labels, k: int, depth: int) -> Labels:
     return judging.cross_predict(rows, labels, len(rows), depth)
 
 
+@cross_predict.version_of("one_row_left_out")
+def first_row_of_fold_left_out(rows: Rows, labels: Labels, k: int, depth: int) -> Labels:
+    less = [(rows[:n] + rows[n + 1 :], labels[:n] + labels[n + 1 :]) for n in range(k)]
+    trees = [grow_tree(*table, depth) for table in less]
+    return [predict(trees[i % k], row) for i, row in enumerate(rows)]
+
+
 def by_folds(rows: Rows, labels: Labels, folds: list[int], depth: int) -> Labels:
     """Cross-validation in which `folds` gives each row's fold."""
     trees = {}

@@ -135,3 +135,11 @@ def before_instead(left: Labels, right: Labels) -> float:
 )
 def gain_returned(left: Labels, right: Labels) -> float:
     return impurity.gini_gain(left, right)
+
+
+@split_impurity.mistake(
+    "A side's size is divided by the size of one side, and the other is then added. Python divides "
+    "before it adds, so the total needs brackets round it."
+)
+def total_not_bracketed(left: Labels, right: Labels) -> float:
+    return sum((len(side) / len(left) + len(right)) * impurity.gini(side) for side in (left, right))

@@ -68,3 +68,11 @@ def not_squared(values: Numbers) -> float:
 @variance.mistake("That squares the values themselves. Square their distances from the mean.")
 def not_centred(values: Numbers) -> float:
     return mean([value**2 for value in values]) if values else 0
+
+
+@variance.mistake(
+    "The result is always 0, as when the misses are added up before they are squared: those above "
+    "the mean cancel those below. Square each miss first."
+)
+def misses_cancel(values: Numbers) -> float:
+    return 0

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from random import Random
 
 from onequestion import regression
-from onequestion.authoring import Exercise, Kind
+from onequestion.authoring import AnyOf, Exercise, Kind
 from onequestion.exercises.predicting_a_number import variance as earlier
+from onequestion.impurity import gini, gini_gain
 from onequestion.regression import Numbers, variance
 
 
@@ -92,3 +93,12 @@ def before_from_one_side(left: Numbers, right: Numbers) -> float:
 def second_side_added(left: Numbers, right: Numbers) -> float:
     after = len(left) * variance(left) - len(right) * variance(right)
     return variance(left + right) - after / len(left + right)
+
+
+@variance_gain.mistake(
+    "Gini impurity treats each number as a class of its own, however close two are. For numbers, "
+    "every group is measured by its variance.",
+    clue="gini",
+)
+def gini_kept(left: Numbers, right: Numbers) -> AnyOf:
+    return AnyOf([gini_gain(left, right), gini(left + right) - after_only(left, right)])

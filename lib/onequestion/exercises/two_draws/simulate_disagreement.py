@@ -155,7 +155,7 @@ def trials_not_counted(labels: Labels, trials: int) -> float:
 
 @simulate_disagreement.mistake(
     "The result is 0 or 1, as if every trial came out the same way. Each needs two fresh draws, "
-    "and a seed, if you set one, is set only once before them all."
+    "so both belong inside the loop. If you use `random.seed`, that belongs outside it."
 )
 def drawn_once(labels: Labels, trials: int) -> AnyOf:
     return AnyOf([1, 0] if len(set(labels)) > 1 else [0])

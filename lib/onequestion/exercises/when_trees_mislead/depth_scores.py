@@ -23,6 +23,7 @@ def inputs(chance: Random) -> Iterator[tuple[Rows, Labels, int, list[int]]]:
     yield [[1], [2], [3]], ["a", "a", "b"], 2, [1]
     yield [[1], [2], [8], [9], [3]], ["a", "a", "b", "b", "b"], 3, [0, 1]
     yield [[1], [2], [3], [4], [5], [1], [3], [5]], list("ababaaab"), 5, [0, 2, 5]
+    yield [[1], [2], [8], [9], [3]], ["a", "a", "b", "b", "b"], 3, [1, 0]
     for size, count in [(5, 3), (7, 5), (8, 3), (10, 7), (12, 7), (14, 9)] * 3:
         rows: Rows = [[chance.randrange(12), chance.randrange(4)] for _ in range(size)]
         labels = chance.choices(["good", "bad"], k=size)
@@ -86,3 +87,8 @@ def count_held_out(rows: Rows, labels: Labels, count: int, depths: list[int]) ->
 @depth_scores.mistake("The same tree is scored for every depth. Grow a new one for each.")
 def one_tree(rows: Rows, labels: Labels, count: int, depths: list[int]) -> Labels:
     return on_the_rest(rows, labels, count, [max(depths, default=0)] * len(depths))
+
+
+@depth_scores.mistake("The depths tried are 0, 1, 2 …: positions in `depths`, not its items.")
+def position_for_depth(rows: Rows, labels: Labels, count: int, depths: list[int]) -> Labels:
+    return on_the_rest(rows, labels, count, list(range(len(depths))))
