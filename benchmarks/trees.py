@@ -109,8 +109,28 @@ def tables(task: str, most_rows: int) -> Iterator[tuple[str, Any, Any]]:
     numeric = loans.select_dtypes("number")
     yield "numeric loans, array", numeric.to_numpy(), (loans.Status == "good").to_numpy()
     yield "numeric loans, DataFrame, text labels", numeric, loans.Status
+    yield "loans through pd.get_dummies", pd.get_dummies(loans.drop(columns="Status")), loans.Status
+    if most_rows >= 2_000:
+        yield "4 classes, 14 columns of 4 values among continuous ones", *mixed()
+    if most_rows >= 8_000:
+        yield "2 classes, 2 values, 95% zeros", *mostly_zeros()
     if most_rows >= 30_000:
         yield "numeric loans, resampled and mixed", *enlarged(numeric.to_numpy(), loans.Status)
+
+
+def mixed(rows: int = 2_000) -> tuple[np.ndarray, np.ndarray]:
+    """Few-valued columns between continuous ones, as in a survey."""
+    random = np.random.default_rng(5)
+    exact, answers = random.normal(size=(rows, 3)), random.integers(4, size=(rows, 14))
+    X = np.hstack([exact, answers, random.normal(size=(rows, 3)).round(1)])
+    return X, (X[:, 0] + X[:, 4] + random.normal(size=rows)).clip(0, 3).astype(int)
+
+
+def mostly_zeros(rows: int = 8_000) -> tuple[np.ndarray, np.ndarray]:
+    """Each question sets only a few rows apart, so the trees are deep and lopsided."""
+    random = np.random.default_rng(5)
+    X = (random.random((rows, 60)) < 0.05).astype(float)
+    return X, X[:, :9].sum(axis=1) + 2 * random.random(rows) > 1.5
 
 
 def enlarged(X: np.ndarray, y: pd.Series, rows: int = 30_000) -> tuple[np.ndarray, np.ndarray]:

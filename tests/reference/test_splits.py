@@ -176,6 +176,21 @@ def test_long_columns_match_scikit_learn(values, classes):
         assert question.gain == approx(before - sum(after), abs=1e-12)
 
 
+@pytest.mark.parametrize("others", [[0, 1], [0, 1, 2, 7], [0, 1, 0.5, -1, 256, np.nan]])
+@pytest.mark.parametrize("kind", [np.float32, float])
+def test_each_of_many_mostly_zero_columns_gets_the_question_it_would_alone(others, kind):
+    random = np.random.default_rng(0)
+    X, y = (random.random((9000, 37)) < 0.05).astype(kind), random.integers(3, size=9000)
+    X[100:, 1::9] = random.choice(others, size=(8900, 4))
+    questions = best_questions(X, y)
+    assert len(questions) == 37
+    for question in questions:
+        assert question == best_question({question.column: X[:, question.column]}, y)
+        yes = question.ask(X)
+        after = sum(side.mean() * gini(y[side]) for side in (yes, ~yes))
+        assert question.gain == approx(gini(y) - after)
+
+
 @pytest.mark.parametrize(
     ("values", "labels", "cause"),
     [

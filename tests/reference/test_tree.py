@@ -118,6 +118,22 @@ def test_a_node_whose_columns_are_all_constant_is_offered_others():
     assert DecisionTree(max_features=2, random_state=0).fit(X, y).score(X, y) == 1
 
 
+def test_a_node_stops_at_the_first_offer_that_it_can_split_on():
+    X, y = np.zeros((40, 50)), np.arange(40) // 20
+    X[:, 3], X[:, 30] = y, np.arange(40) % 2
+    trees = Forest(20, max_features=1, bootstrap=False, random_state=0).fit(X, y).estimators_
+    assert {tree.root_.question.column for tree in trees} == {3, 30}
+    assert all(tree.root_.runner_up is None and tree.score(X, y) == 1 for tree in trees)
+
+
+def test_a_question_that_gains_nothing_survives_the_rounding_of_a_large_table():
+    X, y = np.zeros((300_000, 2)), np.zeros(300_000, int)
+    X[:60] = np.column_stack([np.ones(60), np.arange(60) // 6])
+    y[:60:2] = 1
+    asking = [n for n in DecisionTree(criterion="entropy").fit(X, y).root_.walk() if not n.is_leaf]
+    assert [node.question.gain for node in asking[1:]] == approx([0] * 9, abs=1e-9)
+
+
 def test_ties_do_not_depend_on_the_order_of_the_rows():
     table = datasets.loans().head(600)
     trees = [

@@ -46,15 +46,14 @@ def _choose(level: Level, rules: Rules) -> np.ndarray:
     columns = np.arange(n_columns)[None].repeat(len(level), axis=0)  # [node, choice]
     if offered < n_columns:
         rules.random.permuted(columns, axis=1, out=columns)
-    gaps = latest = search(level, columns[:, :offered].T.copy(), rules.criterion, rules.min_leaf)
+    gaps = search(level, columns[:, :offered].T.copy(), rules.criterion, rules.min_leaf)
+    found, start = leaders(level, gaps, rules.criterion, places=2), offered
     # A node that can split on none of its columns is offered others, until there are no more.
-    part, nodes = level, np.arange(len(level))
-    for start in range(offered, n_columns, offered):
-        stuck = np.maximum.reduce(latest["score"]) <= NO_SPLIT
-        if not np.count_nonzero(stuck):
-            break
-        part, nodes = part.only(stuck), nodes.compress(stuck)
-        others = columns[nodes, start : start + offered].T.copy()
-        latest = search(part, others, rules.criterion, rules.min_leaf)
-        gaps.put(np.arange(len(others))[:, None] * len(level) + nodes, latest)
-    return leaders(level, gaps, rules.criterion, places=2)
+    # Several offers are searched at once, and those after the first that splits are struck out.
+    while start < n_columns and np.count_nonzero(stuck := found[0]["score"] < 0):
+        part, others, start = level.only(stuck), columns[stuck, start : 4 * start], 4 * start
+        gaps = search(part, others.T.copy(), rules.criterion, rules.min_leaf)
+        first = (gaps["score"] > NO_SPLIT).argmax(axis=0) // offered
+        gaps["score"][np.arange(len(gaps))[:, None] // offered > first] = NO_SPLIT
+        found[:, stuck] = leaders(part, gaps, rules.criterion, places=2)
+    return found

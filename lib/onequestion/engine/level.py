@@ -47,11 +47,11 @@ class Level:
     def labels(self) -> np.ndarray:
         return self.data.labels.take(self.rows)
 
-    def cells(self, step: int = 1) -> np.ndarray:
-        """Each row's place in a flat [class, node] table whose entries lie `step` apart."""
-        narrow = integer_for(self.counts.size * step)
-        labels = self.labels.astype(narrow)
-        return labels * (len(self.sizes) * step) + self.node.astype(narrow) * step
+    @cached_property
+    def cells(self) -> np.ndarray:
+        """Each row's place in a flat [class, node] table."""
+        narrow = integer_for(self.counts.size)
+        return self.labels.astype(narrow) * len(self.sizes) + self.node.astype(narrow)
 
     def ranks(self, orderings: np.ndarray) -> np.ndarray:
         """The rows' ranks [choice, row] in each node's chosen orderings [choice, node]."""
@@ -82,7 +82,7 @@ class Level:
         if np.count_nonzero(equals := self.data.categorical.take(gaps["ordering"])):
             yes = np.where(equals.take(self.node), ranks == cut, yes)
         counts = np.zeros(self.counts.shape, int)
-        np.add.at(counts.ravel(), self.cells().astype(np.intp), (self.weights * yes).astype(int))
+        np.add.at(counts.ravel(), self.cells.astype(np.intp), (self.weights * yes).astype(int))
         counts = np.concatenate([self.counts - counts, counts], axis=1)
         node = yes * len(self)
         node += self.node

@@ -13,10 +13,9 @@ from onequestion.tables.ranks import Ranked
 
 def search(level: Level, columns: np.ndarray, criterion: Criterion, min_leaf: int) -> np.ndarray:
     """The best gap in each of the columns [choice, node] that a node may ask about."""
-    data = level.data
-    gaps = best_gaps(level, columns, criterion, min_leaf)
-    gappy = gaps["highest"] == data.missing_rank.take(columns)
-    if np.count_nonzero(gappy):  # missing values came last, so try them first as well
+    data, gaps = level.data, best_gaps(level, columns, criterion, min_leaf)
+    # Missing values came last, so try them first as well.
+    if data.has_missing and (gappy := gaps["highest"] == data.missing_rank.take(columns)).any():
         others = best_gaps(level, data.missing_first.take(columns), criterion, min_leaf, gappy)
         [better] = (gappy & (others["score"] > gaps["score"] + TIE * level.sizes)).ravel().nonzero()
         gaps.put(better, others.take(better))
@@ -44,13 +43,12 @@ def as_questions(data: Ranked, gaps: np.ndarray, sizes: np.ndarray | int) -> np.
     """The leaders of nodes of these sizes, in terms of values rather than ranks."""
     ordering = gaps["ordering"].astype(np.intp)
     categorical = data.categorical.take(ordering)
-    numeric = ~categorical
     below, above = data.values(ordering, np.array([gaps["below"], gaps["above"]]))
     above = np.where(categorical, below, above)
     asks_if_missing = np.isnan(np.maximum(below, above))
     came_last = gaps["highest"] == data.missing_rank.take(ordering)
     # Where training met no missing value, one that turns up later follows the larger side.
-    follows = (gaps["no_rows"] < sizes / 2) & numeric & (ordering < data.n_columns)
+    follows = (gaps["no_rows"] < sizes / 2) & ~categorical & (ordering < data.n_columns)
 
     found = np.empty(gaps.shape, QUESTION)
     found["gain"], found["column"] = gaps["score"], data.column.take(ordering)

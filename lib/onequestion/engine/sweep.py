@@ -115,7 +115,7 @@ def gains(scores: np.ndarray, level: Level, criterion: Criterion) -> np.ndarray:
     """How far these scores are above each node's own purity, per row."""
     before = criterion.purity(_total(criterion.term(level.counts)), level.sizes)
     gain = (scores - before) / level.sizes
-    gain[abs(gain) < TIE] = 0
+    gain[(gain < TIE) & (scores > NO_SPLIT)] = 0  # only rounding can make a split seem to lose
     return gain
 
 

@@ -8,6 +8,8 @@ from onequestion.engine.level import Level
 from onequestion.tables.ranking import integer_for, largest
 from onequestion.tables.ranks import blocks
 
+PAIRING_COST = 20_000  # NumPy could count this many values in the time that its extra calls take
+
 
 class Tally:
     """Each method takes `ranks` [column, row], which run from 0 up to `width`."""
@@ -20,15 +22,9 @@ class Tally:
 
     def of_every_rank(self, ranks: np.ndarray) -> np.ndarray:
         """How many rows there are of each [class, rank, column, node]."""
-        level, columns = self.level, len(ranks)
-        table = np.zeros((columns, *level.counts.shape, self.width), self._weights.dtype)
-        for block in blocks(*ranks.shape):
-            part = table[block]
-            cells = np.add(ranks[block], self._cells, dtype=integer_for(part.size))
-            cells += np.arange(0, part.size, part.size // len(part), dtype=cells.dtype)[:, None]
-            self._count(part, cells)
+        level, table = self.level, self._table(ranks, self.width)
         # NumPy is quick along neighbours in memory, so give that place to the longer axis.
-        if self.width > columns * len(level):
+        if self.width > len(ranks) * len(level):
             return table.transpose(1, 3, 0, 2).astype(level.count_type)
         return table.transpose(3, 1, 0, 2).astype(level.count_type, "C").swapaxes(0, 1)
 
@@ -74,15 +70,28 @@ class Tally:
         keys &= 2**self._rank_bits - 1
         return labels, gaps, keys, nodes
 
+    def _table(self, ranks: np.ndarray, width: int) -> np.ndarray:
+        """How many rows there are of each [column, class, node, rank]."""
+        level, spared, pairs = self.level, len(ranks) // 2, (len(ranks) + 1) // 2
+        if 2 * pairs * level.counts.size * width**2 + PAIRING_COST < spared * len(level.rows):
+            # Two columns are two digits of one number, so one count serves both.
+            digits = np.multiply(ranks[:pairs], width, dtype=integer_for(width**2)) + ranks[spared:]
+            both = self._table(digits, width**2).reshape(pairs, *level.counts.shape, width, width)
+            tens, units = np.einsum("...tu->...t", both), np.einsum("...tu->...u", both)
+            return np.concatenate([tens[:spared], units])
+        table = np.zeros((len(ranks), *level.counts.shape, width), self._weights.dtype)
+        first = np.multiply(level.cells, width, dtype=integer_for(table.size // len(table)))
+        for block in blocks(*ranks.shape):
+            part = table[block]
+            cells = np.add(ranks[block], first, dtype=integer_for(part.size))
+            cells += np.arange(0, part.size, part.size // len(part), dtype=cells.dtype)[:, None]
+            self._count(part, cells)
+        return table
+
     def _count(self, table: np.ndarray, cells: np.ndarray) -> None:
         """Add each row's weight to its flat cells [column, row] of a table."""
         weights = self._weights.repeat(len(cells), axis=0)
         np.add.at(table.ravel(), cells.astype(np.intp, copy=False).ravel(), weights.ravel())
-
-    @cached_property
-    def _cells(self) -> np.ndarray:
-        """Each row's place in a [class, node, rank] table, before its rank is added."""
-        return self.level.cells(self.width)
 
     @cached_property
     def _repeats(self) -> list[int]:

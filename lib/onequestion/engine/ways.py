@@ -17,8 +17,8 @@ BY_ROW, BY_VALUE, BY_CATEGORY = 1, 2, 3  # 0 marks a pair that is not wanted
 # Going by row has a cost for each row and each node, and going by value one for each value, where
 # one cell of a table of counts costs 1. They decide only which way is taken, never what it finds.
 ROW_COST, NODE_COST, VALUE_COST = 12, 128, 12
-WORTH_DIVIDING = 45_000  # the fewest values that repay going two ways rather than one
-MOST_PARTS = 6  # nodes that divide differently are swept apart, which multiplies that number
+WORTH_DIVIDING = 25_000  # the fewest values that repay going two ways rather than all by row
+MOST_PARTS = 24  # nodes that divide differently are swept apart, which multiplies that number
 
 
 def best_gaps(
@@ -45,7 +45,7 @@ def _by_value(level: Level, widths: np.ndarray, wanted: Any) -> np.ndarray | boo
     """Whether going by value is quicker than by row: for each [choice, node], or for them all."""
     rows, sizes, per_value = len(level.rows), level.sizes, VALUE_COST + len(level.counts)
     for_all = (largest(widths) - 1) * per_value <= rows / len(sizes) * ROW_COST + NODE_COST
-    worthwhile = WORTH_DIVIDING * min(len(sizes), MOST_PARTS)
+    worthwhile = WORTH_DIVIDING * min(len(sizes), MOST_PARTS) * (2 if for_all else 1)
     if rows * len(widths) < worthwhile:
         return for_all
     affordable = (sizes * ROW_COST + NODE_COST) // per_value  # floats would wake BLAS's threads

@@ -1,4 +1,4 @@
-"""The three kinds of column. Each turns its values into floats, with NaN for missing."""
+"""The three kinds of column. Each turns its values into numbers, with NaN for missing."""
 
 from collections.abc import Hashable
 from contextlib import suppress
@@ -30,7 +30,7 @@ class Numbers:
     def numbers(self, values: Any) -> np.ndarray:
         values = as_floats_if_plain(values)
         if values.dtype.kind in "biuf":
-            return values.astype(float, copy=False)
+            return values
         known, present = _without_missing(values)
         if odd := first_other(present, NUMBER):
             raise ValueError(f"Column {self.name!r} held numbers in training, but now has {odd}.")
@@ -92,7 +92,7 @@ Column = Numbers | Ordered | Categories
 
 
 def read_column(name: Hashable, values: Any) -> tuple[Column, np.ndarray]:
-    """What kind of column this is, and its values as floats."""
+    """What kind of column this is, and its values as numbers."""
     declared, values = is_declared(values), as_floats_if_plain(values)
     column = _categories(name, _present(name, values)) if declared else kind_of(name, values)
     return column, column.numbers(values)
@@ -134,7 +134,7 @@ def as_array(values: Any) -> np.ndarray:
     if isinstance(values, np.ma.MaskedArray):
         return as_array(values.tolist())
     if isinstance(values.dtype, np.dtype):
-        return np.asarray(values)
+        return np.asarray(getattr(values, "values", values))  # a Series is slow to convert
     return np.asarray(values.astype(object))  # one of pandas' own types
 
 

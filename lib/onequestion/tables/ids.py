@@ -17,7 +17,7 @@ def point_out_ids(data: Ranked) -> None:
         return
     by_chance = rows - (np.bincount(data.labels) ** 2).sum() / rows  # changes of label in a shuffle
     for place in np.flatnonzero(data.widths[: data.n_columns] > 0.9 * rows):
-        column, values = data.layout.columns[place], data.numbers[place]
+        column, values = data.layout.columns[place], data.numbers[place].astype(float)
         if not isinstance(column, Numbers) or (values != values.round()).any():
             continue
         # An id runs in the order of the rows, or if they were shuffled, skips few numbers.

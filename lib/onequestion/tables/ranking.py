@@ -6,12 +6,26 @@ from typing import NamedTuple
 import numpy as np
 
 CODES = frozenset(range(20))
+INTEGERS = [np.dtype(f"i{size}") for size in (1, 2, 4, 4, 8, 8, 8, 8)]  # by the bytes needed
 
 
 class Ranking(NamedTuple):
     ranks: np.ndarray
     widths: np.ndarray  # how many ranks each column has
-    missing: np.ndarray | bool  # whether its last rank is of missing values
+    missing: np.ndarray  # whether its last rank is of missing values
+
+
+def as_codes(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Small whole numbers serve as their own ranks. Other columns are given a width of 0."""
+    sample = columns[:: len(columns) // 8 + 1, :: isqrt(columns.shape[1]) + 1]  # to give up early
+    if not any(map(CODES.issuperset, sample.tolist())):
+        return np.empty(columns.shape, np.int8), np.zeros(len(columns), int)
+    with np.errstate(all="ignore"):
+        codes = columns.astype(np.int8)
+    codes |= np.negative(codes != columns, dtype=np.int8)  # −1 for any other value
+    codes = np.ascontiguousarray(codes)  # only now, since bytes are quicker to move than floats
+    widths = np.maximum.reduce(codes.view(np.uint8), 1).astype(int) + 1  # negative ones are large
+    return codes, widths * (widths <= min(len(CODES), columns.shape[1] // 2))
 
 
 @np.errstate(all="ignore")  # missing and infinite values only rule a way out
@@ -19,18 +33,7 @@ def rank(columns: np.ndarray) -> Ranking:
     """Ranks ascend with the values. Equal values share one, and missing values have the last."""
     # Single precision is quicker, where it holds every value.
     columns = np.ascontiguousarray(columns, np.promote_types(columns.dtype, np.float32))
-    return _as_codes(columns) or _on_a_grid(columns) or _by_sorting(columns)
-
-
-def _as_codes(columns: np.ndarray) -> Ranking | None:
-    """Small whole numbers, such as 0 and 1, serve as their own ranks."""
-    if not CODES.issuperset(columns[:, 0].tolist()):
-        return None
-    codes = columns.astype(np.int8)
-    widths = np.maximum.reduce(codes.view(np.uint8), 1).astype(int) + 1  # negative ones are large
-    if largest(widths) > min(len(CODES), columns.shape[1]) or np.count_nonzero(codes != columns):
-        return None
-    return Ranking(codes, widths, missing=False)
+    return _on_a_grid(columns) or _by_sorting(columns)
 
 
 def _on_a_grid(columns: np.ndarray) -> Ranking | None:
@@ -115,4 +118,4 @@ def largest(numbers: np.ndarray) -> int:
 
 def integer_for(most: int) -> np.dtype:
     """The narrowest signed integer that holds this number. Narrow ones are quicker."""
-    return np.min_scalar_type(-most - 1)
+    return INTEGERS[most.bit_length() // 8]

@@ -8,7 +8,7 @@ import numpy as np
 
 from onequestion.tables.errors import TableError
 from onequestion.tables.labels import refuse_unpaired, training_labels
-from onequestion.tables.ranking import rank, starts_of
+from onequestion.tables.ranking import as_codes, rank, starts_of
 from onequestion.tables.reading import read_table
 
 # Values worked on at a time: enough to hide Python's own cost, few enough to reuse memory.
@@ -36,21 +36,20 @@ class Ranked:
         refuse_unpaired(self.n_rows, len(self.labels))
         self.categorical = self.layout.categorical
 
-        self.ranks = np.empty(self.numbers.shape, np.int8)  # widened when a column needs it
-        self.widths = np.zeros(self.n_columns, int)
-        missing = np.zeros(self.n_columns, bool)
-        for block in blocks(self.n_columns, self.n_rows):
-            ranks, self.widths[block], missing[block] = rank(self.numbers[block])
-            if ranks.itemsize > self.ranks.itemsize:
-                narrow, self.ranks = self.ranks, np.empty(self.ranks.shape, ranks.dtype)
-                self.ranks[: block.start] = narrow[: block.start]
-            self.ranks[block] = ranks
+        self.ranks, self.widths = as_codes(self.numbers)
+        missing, [unranked] = np.zeros(self.n_columns, bool), (self.widths == 0).nonzero()
+        for block in blocks(len(unranked), self.n_rows):
+            some = block if len(unranked) == self.n_columns else unranked[block]  # spares a copy
+            ranks, self.widths[some], missing[some] = rank(self.numbers[some])
+            self.ranks = self.ranks.astype(np.result_type(self.ranks, ranks), copy=False)
+            self.ranks[some] = ranks
 
         self.column = np.arange(self.n_columns)  # the column that each ordering is of
         self.missing_first = np.zeros(self.n_columns, int)  # each column's second ordering, if any
         [gappy] = (missing & ~self.categorical).nonzero()
         self.missing_rank = np.full(self.n_columns + len(gappy), -1)  # −1 if none come last
-        if len(gappy):
+        self.has_missing = len(gappy) > 0
+        if self.has_missing:
             self._add_orderings(gappy)
         self._first = starts_of(self.widths)
         self._examples = np.zeros(self._first.item(-1) + self.widths.item(-1), np.intp)
@@ -81,5 +80,5 @@ def blocks(columns: int, rows: int) -> tuple[slice, ...]:
     """Slices that take a table a few columns at a time."""
     size = min(max(columns * rows // 6, SMALLEST_BLOCK), LARGEST_BLOCK)
     count = ceil(columns / (size // rows or 1))
-    step = ceil(columns / count)  # blocks of one size need the least memory
+    step = ceil(columns / count) if columns else 1  # blocks of one size need the least memory
     return tuple(slice(start, start + step) for start in range(0, columns, step))

@@ -51,7 +51,7 @@ class Layout:
         given = self.select(X)
         if _all_floats(X) and all(type(column) is Numbers for column in self.columns):
             return np.ascontiguousarray(X.T, float)
-        return np.array([column.numbers(values) for column, values in zip(self.columns, given)])
+        return np.array([c.numbers(values) for c, values in zip(self.columns, given)], float)
 
 
 def read_table(X: Any) -> tuple[Layout, np.ndarray]:
