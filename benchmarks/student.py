@@ -7,8 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from onequestion import mark, practice, progress
+from onequestion import mark, practice
 from onequestion.exercises import lessons
+from onequestion.lessons import progress
 from onequestion.overview import progress_table
 
 

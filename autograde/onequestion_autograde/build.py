@@ -8,7 +8,7 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import ValidationError
 
 from onequestion.exercises import find, use
-from onequestion.lesson import Lesson, role_of
+from onequestion.lessons.lesson import Lesson, role_of
 from onequestion.marking.problems import Written
 from onequestion.paths import COURSE
 

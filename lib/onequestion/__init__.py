@@ -2,8 +2,7 @@
 
 import sys
 
-from onequestion import tree_display
-from onequestion.checks import check, hint, mark, problem
+from onequestion.engine import display
 from onequestion.forest import Forest
 from onequestion.impurity import (
     binary_gini,
@@ -16,6 +15,7 @@ from onequestion.impurity import (
 )
 from onequestion.marking.verdict import Verdict
 from onequestion.notebook import kernel
+from onequestion.notebook.checks import check, hint, mark, problem
 from onequestion.splits import best_question, best_threshold, candidate_thresholds
 from onequestion.tree import DecisionTree
 
@@ -39,6 +39,6 @@ __all__ = [
     "split_impurity",
 ]
 
-tree_display.register()
+display.register()
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
     kernel.load_ipython_extension(_shell)

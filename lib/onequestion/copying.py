@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from onequestion import progress
-from onequestion.declarations import files_in
 from onequestion.exercises import lessons
+from onequestion.lessons import progress
+from onequestion.lessons.declarations import files_in
 from onequestion.paths import CLASS_EXERCISES, CONTENTS_PAGE, COURSE, SECRET_FILE
 
 ORIGIN_FILE = ".course-origin"  # where an instructor's course came from, if it is one

@@ -7,9 +7,9 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from onequestion import progress
 from onequestion.exercises import find, lessons
-from onequestion.lesson import Lesson, Tests
+from onequestion.lessons import progress
+from onequestion.lessons.lesson import Lesson, Tests
 from onequestion.marking import render
 from onequestion.marking.problems import Problem, Written
 from onequestion.marking.verdict import State

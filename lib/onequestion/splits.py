@@ -12,10 +12,10 @@ import numpy as np
 from onequestion.engine.criteria import criterion_named
 from onequestion.engine.gaps import NO_SPLIT
 from onequestion.engine.level import Level
+from onequestion.engine.question import Question, midpoint, readable
 from onequestion.engine.search import as_questions, leaders, search
 from onequestion.engine.sweep import Sweep, gains
 from onequestion.inputs import Labels
-from onequestion.question import Question, midpoint, readable
 from onequestion.tables.ranks import Ranked
 from onequestion.tables.reading import read_values
 

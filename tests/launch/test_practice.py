@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from onequestion import DecisionTree, check, datasets, practice, progress
+from onequestion import DecisionTree, check, datasets, practice
 from onequestion.exercises import find, lessons
+from onequestion.lessons import progress
 from onequestion.marking.problems import Number
 from onequestion.marking.verdict import State, Verdict
 from onequestion.overview import progress_table

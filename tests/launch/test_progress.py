@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from onequestion import progress
+from onequestion.lessons import progress
+from onequestion.lessons.progress import Attempt
 from onequestion.marking.verdict import State, Verdict
 from onequestion.paths import CONTENTS_PAGE
-from onequestion.progress import Attempt
 
 RIGHT = Verdict(State.RIGHT, "")
 FORMAT_1 = (
@@ -63,7 +63,7 @@ def test_an_unusable_file_is_explained(file):
 
 def test_two_kernels_share_the_file(file):
     script = (
-        "from onequestion import progress; from onequestion.marking.verdict import *\n"
+        "from onequestion.lessons import progress; from onequestion.marking.verdict import *\n"
         "for _ in range(1000): progress.record('gini', Verdict(State.RIGHT, ''))"
     )
     kernels = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(2)]

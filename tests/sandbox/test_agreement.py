@@ -8,10 +8,10 @@ import pytest
 
 from answering import EVERY_PAIR, RECURSIVE, TWENTY_CLASSES
 from notebooks import HELPER, POINTS, RIGHT, USES_HELPER, WRONG, Notebook, grade_all
-from onequestion.checks import Checked
 from onequestion.exercises import find
 from onequestion.marking.problems import Number
 from onequestion.marking.verdict import State
+from onequestion.notebook.checks import Checked
 from onequestion_autograde.results.rendering import markdown
 from teaching import LESSON, PROBLEMS, WRITTEN, Class, standing
 

@@ -79,5 +79,8 @@ def test_progress_is_read_whole(stored):
     folder = stored / "my-course"
     (folder / "00_start_here.ipynb").touch()
     lines = (folder / "progress.jsonl").read_text(encoding="utf-8").splitlines()
-    reading = "from onequestion.progress import read", "[len(read().attempts), read().warnings]"
+    reading = (
+        "from onequestion.lessons.progress import read",
+        "[len(read().attempts), read().warnings]",
+    )
     assert as_student(folder, *reading) == [len(lines), []] and lines

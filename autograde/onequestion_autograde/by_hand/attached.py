@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from onequestion.lesson import role_of, text_of
+from onequestion.lessons.lesson import role_of, text_of
 
 from ..results.pictures import DATA_ADDRESS, key, shortened
 from ..submission.files import NOTEBOOK_SIZE, files_in, is_notebook, storable

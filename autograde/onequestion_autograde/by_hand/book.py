@@ -12,7 +12,7 @@ from functools import cached_property
 
 import sqlalchemy as sql
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from ..gradebook.book import LessonBook
 from ..gradebook.marking import Marking

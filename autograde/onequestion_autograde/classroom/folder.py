@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from onequestion import exercises
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking.problems import Problem
 from onequestion.paths import SECRET_FILE, SOLUTIONS
 

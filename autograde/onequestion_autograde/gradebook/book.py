@@ -17,7 +17,7 @@ import sqlalchemy as sql
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from ..errors import UsageError
 from ..ids import identity

@@ -15,7 +15,7 @@ from nbgrader import api, utils
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from ..errors import UsageError
 from .marking import work_digest

@@ -9,7 +9,7 @@ from typing import Any
 
 import platformdirs
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking.problems import Written
 from onequestion.marking.render import headline
 

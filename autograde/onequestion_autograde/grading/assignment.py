@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from nbgrader.api import Gradebook
 
-from onequestion.lesson import text_of
+from onequestion.lessons.lesson import text_of
 
 from ..by_hand.book import HandBook
 from ..classroom.folder import Classroom

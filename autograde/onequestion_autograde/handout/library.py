@@ -4,7 +4,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import onequestion
-from onequestion.declarations import files_in
+from onequestion.lessons.declarations import files_in
 from onequestion.paths import COURSE, SOLUTIONS
 
 from ..release.shipping import for_students

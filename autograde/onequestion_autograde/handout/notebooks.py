@@ -3,7 +3,7 @@
 import json
 from pathlib import PurePosixPath
 
-from onequestion.lesson import text_of
+from onequestion.lessons.lesson import text_of
 from onequestion.paths import CONTENTS_PAGE
 
 from ..errors import UsageError

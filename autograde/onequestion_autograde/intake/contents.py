@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from onequestion.exercises import find, lessons
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 from onequestion.paths import SOLUTIONS
 
 from ..errors import UsageError

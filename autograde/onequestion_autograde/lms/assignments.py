@@ -3,7 +3,7 @@
 import re
 
 from onequestion.exercises import lessons
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 from onequestion.paths import SOLUTIONS
 
 from .system import CannotUpload, Roster, number, plain

@@ -7,7 +7,7 @@ from dataclasses import replace
 from os.path import commonprefix
 from typing import TYPE_CHECKING
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from .assignments import choose
 from .system import (

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dateutil.parser import parse
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from .assignments import choose
 from .system import (

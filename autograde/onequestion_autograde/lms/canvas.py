@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from .assignments import choose
 from .system import (

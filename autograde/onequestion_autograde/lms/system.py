@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 from zipfile import ZipInfo
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from ..ids import identity
 

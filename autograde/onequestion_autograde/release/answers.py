@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 from nbgrader.utils import is_solution, is_task
 
-from onequestion.lesson import text_of
+from onequestion.lessons.lesson import text_of
 
 from ..classroom.stubs import stub
 from .text import declared_answers

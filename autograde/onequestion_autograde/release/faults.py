@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from onequestion.lesson import CHECK, Lesson, declared_written, role_of
+from onequestion.lessons.lesson import CHECK, Lesson, declared_written, role_of
 from onequestion.marking import guard
 from onequestion.marking.problems import Choice, Construct, Exercise, Number, Problem, Written
 

@@ -13,8 +13,8 @@ from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import IncludeHeaderFooter, NbGraderPreprocessor
 from traitlets import Bool
 
-from onequestion.declarations import files_in
-from onequestion.lesson import Lesson, role_of, text_of
+from onequestion.lessons.declarations import files_in
+from onequestion.lessons.lesson import Lesson, role_of, text_of
 from onequestion.paths import CLASS_EXERCISES
 
 from ..classroom.folder import Classroom

@@ -17,7 +17,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from onequestion.lesson import Lesson, role_of, text_of
+from onequestion.lessons.lesson import Lesson, role_of, text_of
 from onequestion.paths import CLASS_EXERCISES, SOLUTIONS
 
 from ..classroom.folder import Classroom

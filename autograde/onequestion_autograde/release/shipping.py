@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 
-from onequestion.declarations import files_in
-from onequestion.lesson import Lesson
+from onequestion.lessons.declarations import files_in
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking.problems import Written
 
 from ..classroom.folder import Classroom

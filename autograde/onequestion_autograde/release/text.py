@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from onequestion.exercises import find, lessons
-from onequestion.lesson import HEADING, GradedCell, declared_written, graded_cells, role_of
+from onequestion.lessons.lesson import HEADING, GradedCell, declared_written, graded_cells, role_of
 from onequestion.paths import SOLUTIONS
 
 _POINTS = re.compile(r" *\([\d.]+ points?\)")

@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking.verdict import State
 
 from ..grading.result import Answer, Result

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from ..drafts import replacing
 from ..grading.result import Result

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking.problems import Exercise, Number, Problem, Written
 
 from .rendering import markdown

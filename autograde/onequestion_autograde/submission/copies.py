@@ -1,6 +1,6 @@
 """Which of the copies that `check` saved may stand for an answer."""
 
-from onequestion.saved import SavedCheck
+from onequestion.lessons.saved import SavedCheck
 
 from .repair import Repair
 

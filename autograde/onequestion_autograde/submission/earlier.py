@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from onequestion.lesson import text_of
+from onequestion.lessons.lesson import text_of
 
 FILE = Path(__file__).with_name("earlier.txt")  # the sign of each such cell and line
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from onequestion.lessons.saved import SavedCheck
 from onequestion.paths import CLASS_EXERCISES
-from onequestion.saved import SavedCheck
 
 from ..sandbox.job import DISK, FILES, MB
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from onequestion.lessons.saved import SavedCheck
 from onequestion.notebook.forgiving import beside
-from onequestion.saved import SavedCheck
 
 from .earlier import sign
 from .files import Cell

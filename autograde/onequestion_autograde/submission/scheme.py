@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from onequestion.declarations import files_in
-from onequestion.lesson import Lesson
+from onequestion.lessons.declarations import files_in
+from onequestion.lessons.lesson import Lesson
 from onequestion.paths import CLASS_EXERCISES, COURSE
 
 from ..classroom.folder import Classroom

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from onequestion.lesson import Lesson, role_of, text_of
+from onequestion.lessons.lesson import Lesson, role_of, text_of
 
 from .earlier import earlier, sign, signs_in
 from .files import Cell

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from onequestion.lessons.saved import ANSWER, SavedCheck
 from onequestion.marking.problems import Exercise, Number, Problem
 from onequestion.marking.verdict import Finding, State, Verdict, failure
-from onequestion.saved import ANSWER, SavedCheck
 
 from ..sandbox.job import Action, Inspect, Job, Probe, Report, Run, Test
 from ..sandbox.runner import Runner

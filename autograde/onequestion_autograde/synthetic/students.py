@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from onequestion.exercises import lessons
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking.problems import Choice, Construct, Exercise, Number, Problem, Written
 from onequestion.paths import COURSE, SOLUTIONS
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from ..classroom.folder import Classroom
 from ..drafts import replacing

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from .standings import Student
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 
 from ..classroom.folder import Classroom
 from ..errors import UsageError

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from onequestion.engine.nodes import Node, Nodes
-from onequestion.question import Question, shown
+from onequestion.engine.question import Question, shown
 from onequestion.tables.columns import cells
 from onequestion.tables.reading import one_row
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from onequestion.engine.criteria import Criterion
+from onequestion.engine.question import QUESTION, Question, readable
 from onequestion.engine.routes import Routes
-from onequestion.question import QUESTION, Question, readable
 from onequestion.tables.ranks import Ranked
 from onequestion.tables.reading import Layout
 

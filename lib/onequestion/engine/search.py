@@ -5,9 +5,9 @@ import numpy as np
 from onequestion.engine.criteria import Criterion
 from onequestion.engine.gaps import NO_SPLIT, TIE
 from onequestion.engine.level import Level
+from onequestion.engine.question import QUESTION, midpoint
 from onequestion.engine.sweep import gains
 from onequestion.engine.ways import best_gaps
-from onequestion.question import QUESTION, midpoint
 from onequestion.tables.ranks import Ranked
 
 

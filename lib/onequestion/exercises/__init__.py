@@ -5,9 +5,10 @@ import functools
 from contextlib import suppress
 from pathlib import Path
 
-from onequestion import declarations, paths
-from onequestion.declarations import Declarations
-from onequestion.lesson import Lesson
+from onequestion import paths
+from onequestion.lessons import declarations
+from onequestion.lessons.declarations import Declarations
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking.problems import Problem
 
 _HERE = Path(__file__).parent

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from onequestion.exercises import lessons
-from onequestion.lesson import HEADING, Lesson
+from onequestion.lessons.lesson import HEADING, Lesson
 from onequestion.notebook import names
 from onequestion.notebook.forgiving import beside
 from onequestion.notebook.written import is_prose, own_words

@@ -15,7 +15,7 @@ from nbformat import NotebookNode, v4
 from nbgrader.utils import compute_checksum
 
 from onequestion.exercises import find
-from onequestion.lesson import CHECK
+from onequestion.lessons.lesson import CHECK
 from onequestion.marking.render import reason_html
 from onequestion.notebook import document
 from onequestion.notebook.document import Cell, Document

@@ -6,7 +6,7 @@ import re
 import sys
 from types import FrameType, ModuleType
 
-from onequestion.lesson import CHECK
+from onequestion.lessons.lesson import CHECK
 from onequestion.notebook import runs, screen
 from onequestion.notebook.document import Document
 from onequestion.notebook.names import defines

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from onequestion import progress
+from onequestion.lessons import progress
 from onequestion.marking.problems import Number
 from onequestion.marking.variants import seed_name
 from onequestion.marking.verdict import Finding, State, Verdict

@@ -6,7 +6,7 @@ import itertools
 from dataclasses import dataclass
 
 from onequestion.exercises import find
-from onequestion.lesson import CHECK
+from onequestion.lessons.lesson import CHECK
 from onequestion.marking.problems import Exercise
 from onequestion.notebook.names import Definition, definitions
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 from itertools import pairwise
 
-from onequestion.lesson import CHECK
+from onequestion.lessons.lesson import CHECK
 from onequestion.marking.verdict import INDENT
 from onequestion.notebook import document, runs
 from onequestion.notebook.document import Document

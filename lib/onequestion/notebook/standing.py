@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from html import escape
 
 from onequestion.exercises import lessons
-from onequestion.lesson import Lesson
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking import render
 from onequestion.marking.problems import Problem
 from onequestion.marking.verdict import State, Verdict

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
 
-from onequestion import progress
-from onequestion.lesson import Lesson, Tests
+from onequestion.lessons import progress
+from onequestion.lessons.lesson import Lesson, Tests
 from onequestion.marking import render
 from onequestion.marking.problems import Problem, Written
 from onequestion.marking.verdict import State

@@ -6,6 +6,7 @@ from math import ceil
 
 from onequestion.engine.gaps import TIE
 from onequestion.engine.nodes import Node
+from onequestion.engine.question import Question
 from onequestion.plots.cards import NOTE, TITLE, Card, Diagram
 from onequestion.plots.classes import Classes
 from onequestion.plots.lettering import shorten
@@ -13,7 +14,6 @@ from onequestion.plots.marks import key
 from onequestion.plots.phrases import counted
 from onequestion.plots.sheet import new_canvas, page
 from onequestion.plots.still import Still
-from onequestion.question import Question
 from onequestion.tree import DecisionTree
 
 MOST_DEPTH, MOST_NODES = 12, 127

@@ -4,8 +4,8 @@ import random
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from onequestion import progress
-from onequestion.lesson import Lesson
+from onequestion.lessons import progress
+from onequestion.lessons.lesson import Lesson
 from onequestion.marking.problems import Number
 from onequestion.marking.verdict import State
 from onequestion.notebook import document

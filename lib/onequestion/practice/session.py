@@ -9,7 +9,7 @@ from urllib.parse import quote
 import ipywidgets
 from IPython.display import display
 
-from onequestion import progress
+from onequestion.lessons import progress
 from onequestion.marking import render
 from onequestion.marking.problems import Number
 from onequestion.marking.verdict import State, Verdict

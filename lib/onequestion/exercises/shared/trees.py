@@ -8,9 +8,9 @@ from typing import Any
 
 from onequestion import impurity, plain, splits
 from onequestion.authoring import Kind, close, is_sequence
+from onequestion.engine.question import Question
 from onequestion.exercises.shared.labels import PLAIN_LABELS, RIGHT, commonest, draw_labels
 from onequestion.plain import Labels, Row, Rows, Tree
-from onequestion.question import Question
 
 GOOD_LEAF = "a leaf with a commonest label"
 XOR: Rows = [[1, 1], [1, 2], [2, 1], [2, 2]]

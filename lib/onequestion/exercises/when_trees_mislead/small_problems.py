@@ -7,7 +7,7 @@ from typing import Any
 
 from onequestion import datasets
 from onequestion.authoring import Choice, Construct, Number, Written
-from onequestion.question import Question
+from onequestion.engine.question import Question
 from onequestion.splits import best_question
 
 Leaf = tuple[int, int, int, int]  # training rows repaid and not, then held-out rows repaid and not

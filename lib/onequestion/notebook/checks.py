@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from onequestion import progress
 from onequestion.exercises import find
+from onequestion.lessons import progress
+from onequestion.lessons.saved import Copy, SavedCheck, copy_of
 from onequestion.marking import render
 from onequestion.marking.problems import Number
 from onequestion.marking.variants import seed_name
@@ -17,7 +18,6 @@ from onequestion.marking.verdict import Verdict
 from onequestion.notebook import document, renaming, runs, screen
 from onequestion.notebook.judging import DID_NOT_RUN, verdict_on
 from onequestion.notebook.messages import Message
-from onequestion.saved import Copy, SavedCheck, copy_of
 
 UNCHANGED = "This is the answer that you checked last time. If you have edited it, run its cell."
 
