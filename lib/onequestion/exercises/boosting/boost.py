@@ -15,7 +15,7 @@ Model = tuple[float, list[Tree]]
 
 
 def inputs(chance: Random) -> Iterator[tuple[Rows, Numbers, int, float, int]]:
-    for rounds in (0, 1, 2, 3):
+    for rounds in (0, 1, 2, 3, 7):
         yield [[1], [2]], [2, 10], rounds, 0.25, 1
     for size, rounds, depth in [(3, 2, 1), (4, 3, 1), (5, 2, 2), (6, 4, 1), (8, 3, 2)] * 3:
         yield *table(chance, size), rounds, chance.choice([0.1, 0.25, 0.5, 1]), depth

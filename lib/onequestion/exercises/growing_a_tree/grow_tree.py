@@ -52,6 +52,8 @@ def tables_to_grow(rng: random.Random) -> Iterator[Case]:
     yield from [
         ([[3], [3], [3]], ["a", "b", "b"], 1),
         ([[3], [3], [3]], ["a", "b", "a"], 1),
+        ([[3]] * 7, list("aaaabbb"), 1),
+        (*line("aaaabbb"), 0),
         ([[1], [4], [4], [4]], [1, 1, 2, 2], 3),
         ([[5, 0.4], [1, 0.1], [6, 0.2], [2, 0.3]], [2, 1, 1, 2], 2),
         (XOR, ["same", "differ", "differ", "same"], 2),

@@ -30,6 +30,9 @@ from onequestion.exercises.shared.trees import (
 from onequestion.plain import Labels, Rows, Tree
 
 
+DEEP_NO_SIDE: Rows = [[1, 5], [2, 5], [1, 3], [3, 5], [1, 2], [1, 4], [3, 5], [1, 2], [2, 5]]
+
+
 def trees_to_prune(rng: random.Random) -> Iterator[Case]:
     tables = [
         (line("aa"), 0.5),
@@ -48,6 +51,7 @@ def trees_to_prune(rng: random.Random) -> Iterator[Case]:
         (line("aabbbaa"), 1.3),
         (line("aaabbbccd"), 1.4),
         (line("aaaabbbbcb"), 2.2),
+        ((DEEP_NO_SIDE, list("bcabaabba")), 0.7),
     ]
     tables += [(line("abb"), price) for price in (0.999999, 1.000001, 10**9)]
     tables += [(([[1], [2], [3]], [true, false, false]), 1.5) for false, true in FALSE_AND_TRUE]
@@ -68,6 +72,7 @@ def trees_to_prune(rng: random.Random) -> Iterator[Case]:
         (([[1], [1], [1], [2], [2]], list("abbaa")), 1.5),
         (line("abb"), 0.01),
         (line("baacd"), 3),
+        (line("aaaabbb"), 4),
     ]
     tables += zip(crowded(36, columns=2), itertools.cycle([0.4, 0.7, 1.3, 2.2, 0.6]))
     tables += [(draw_table(rng, size, 2), price) for size, price in ((7, 0.7), (8, 1.1), (9, 0.6))]
