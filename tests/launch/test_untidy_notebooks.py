@@ -304,7 +304,7 @@ def test_a_split_answer_is_told_to_merge(student):
     [
         (COUNTS.replace("gini_from_counts", "mine"), "no longer defines gini_from_counts"),
         (f"{COUNTS}\ngini_from_counts = gini_from_counts([1])", "with def gini_from_counts again"),
-        ("def gini_from_counts(counts):\n    return input()", "nobody to ask. Mend it"),
+        ("def gini_from_counts(counts):\n    return input()", "nobody to ask. Run its check"),
     ],
 )
 def test_a_picture_says_what_is_amiss_with_its_function(student, code, said):

@@ -87,6 +87,12 @@ _RULES = [
         "`.extend()` give `None` too, as they change their list; `sorted` and `+` give a new one.",
     ),
     (
+        "working_for_value",
+        r"TypeError: .*'Working'",
+        "`working` only writes a calculation out. To get its number, call the function without "
+        "`working.` in front.",
+    ),
+    (
         "list_arithmetic",
         r"TypeError: (?:unsupported operand.*'(?:list|set|dict\w*|Counter|tuple|generator|map)'"
         r"|can't multiply sequence by non-int of type '(?:list|float)'|can only concatenate list)",
@@ -221,6 +227,7 @@ _RULES = [
     ),
 ]
 
+OTHERWISE = "Print each value that this line uses, and see which is not what you expected."
 _TRUE_OF_THE_CALLER = {"method_not_called", "used_none", "endless_recursion", "out_of_memory"}
 WRONG_INPUT = Finding(
     "wrong_input",

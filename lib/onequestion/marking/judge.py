@@ -202,6 +202,8 @@ def _wrong(trial: Trial, calls: list[Call], code: Code, inspected: Inspected) ->
     if isinstance(got, Raised) and (plain_words := errors.explain(got)):
         said = plain_words in findings or any(finding.id in known for finding in findings)
         more += [] if said else [plain_words.explanation]
+    elif isinstance(got, Raised) and not findings:
+        more.append(errors.OTHERWISE)
     if not (both or diagnosis.findings):
         more += _without_a_name(inquiry, first)
     return failure(facts, findings, more, complete=diagnosis.complete)

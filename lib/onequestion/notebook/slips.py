@@ -2,7 +2,7 @@
 
 import re
 
-from onequestion.marking.errors import explain
+from onequestion.marking.errors import OTHERWISE, explain
 from onequestion.marking.observations import Raised
 from onequestion.notebook.written import is_prose
 
@@ -64,7 +64,7 @@ def broken_sum(source: str) -> str:
 
 def in_own_code(error: BaseException) -> str:
     finding = explain(Raised(type(error).__name__, str(error)))
-    return finding.explanation if finding else ""
+    return finding.explanation if finding else OTHERWISE
 
 
 def in_library(error: BaseException) -> str:

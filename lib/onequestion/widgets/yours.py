@@ -14,7 +14,7 @@ from onequestion.notebook import document, screen, taken
 
 REMEMBERED = 200
 ROUNDING = 1e-7
-AFTERWARDS = "Mend it, run its cell, and then run this cell again."
+AFTERWARDS = "Run its check to learn why, do what that says, and then run this cell again."
 
 
 class Trial(NamedTuple):
