@@ -376,6 +376,7 @@ def test_the_students_own_errors_keep_their_traceback(student):
         ("least_mixed = (1/2)abs(1/2)", "put `*` between"),
         ("least_mixed = [20%, 80%]", "no percentages"),
         ("if least_mixed = 0:\n    pass", "write `==`"),
+        ("least_mixed = ...[3, 2]", "Delete the three dots"),
         ("least_mixed = 1/2 x (1 - 1/2)", "in place of `x`"),
         ("least_mixed = 1.5 bits", "the number alone"),
         ("least_mixed = [020, 5]", "Delete the 0"),

@@ -68,6 +68,10 @@ def depth_scores(rows, labels, count, depths):
     )
 
 
+def test_a_line_that_is_out_of_place_is_said_to_be():
+    assert "indented by" in mark("gini", slipped("    return 1 - ", "        return 1 - ")).reason
+
+
 def test_a_call_of_the_wrong_function_is_found():
     code = "def vote(forest, row):\n    return len([predict(tree, row) for tree in forest])"
     answer = define("vote", f"from onequestion.plain import predict\n{code}")

@@ -26,6 +26,12 @@ _RULES = [
         for name, line in _IMPORTS.items()
     ),
     (
+        "dots_left",
+        r"(?:TypeError|AttributeError): .*'ellipsis'",
+        "Delete the three dots: your answer takes their place. If they are in an earlier answer "
+        "that this line uses, give that answer first.",
+    ),
+    (
         "from_another_lesson",
         r"NameError: name '(gini|gini_from_counts|binary_gini|split_impurity|gini_gain|entropy)'",
         "`{0}` is not defined here. Run the cell that defines it; or, if you wrote it in another "

@@ -46,6 +46,7 @@ def places(
     # Where edits on different lines each mend it, any of those lines may be the slip.
     suspects: Sequence[Any] = [edit.suspect for repair in repairs for edit in repair]
     if found["edits"] == 1:
+        found["clue"] = repairs[0][0].kind
         found["edges_too"] = search.passes_all(search.edited(*repairs[0]), search.edges)
     elif repairs:  # with one of two slips mended, what is left may be a mistake that has a name
         suspects = sorted(suspects, key=lambda node: node.lineno)

@@ -13,6 +13,7 @@ WIDEST_SOURCE = 52
 WORDING = {
     "1": "Look at {either}.",
     "2": "Look at {both}. Both need a change.",
+    "moved": "Look at {either}. Is it in the right place, and indented by the right amount?",
     "open_end": "Your function can run on past {line} and end without a `return`.",
     "unused_value": "Nothing uses the value given to {both}. Is a step missing, or part of one?",
     "never_changed": "Nothing changes the starting value given to {both}. Is a step missing?",
@@ -75,7 +76,7 @@ class Step:
 class Inspected:
     places: tuple[Place, ...] = ()
     edits: int = 0  # how many it takes to mend the answer, or 0 if no repair was found
-    clue: str = ""  # what points to the places, if no repair does
+    clue: str = ""  # the kind of a single edit or, with no repair, what points to the places
     mistakes: tuple[str, ...] = ()  # what is left with each of two edits made
     edges_too: bool = False  # whether the one edit mends the edge cases as well
     case: int = 0
@@ -107,7 +108,7 @@ class Inspected:
         return bool(self.loose_end()) or not (named or (raised and self.clue == "guess"))
 
     def where_to_look(self) -> str:
-        wording = WORDING.get(str(self.edits or self.clue))
+        wording = WORDING.get(self.clue) or WORDING.get(str(self.edits))
         if not (self.places and wording):
             return ""
         named = list(map(Place.named, self.places))

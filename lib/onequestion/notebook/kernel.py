@@ -4,6 +4,7 @@ import dis
 import functools
 import linecache
 import os
+import warnings
 from collections.abc import Iterator
 from types import TracebackType
 from typing import Any
@@ -17,6 +18,8 @@ from onequestion.paths import course_folder
 @functools.cache
 def load_ipython_extension(shell: Any) -> None:
     watcher = Watcher(shell)
+    # Python says this of `2(1 - p)`, which lacks no comma, and the error that follows has advice.
+    warnings.filterwarnings("ignore", ".*perhaps you missed a comma", SyntaxWarning)
     shell.events.register("pre_run_cell", watcher.before)
     shell.events.register("post_run_cell", watcher.after)
     if not shell.custom_exceptions:  # IPython holds one handler, and the user's own comes first

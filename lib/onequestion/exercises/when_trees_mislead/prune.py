@@ -29,7 +29,6 @@ from onequestion.exercises.shared.trees import (
 )
 from onequestion.plain import Labels, Rows, Tree
 
-
 DEEP_NO_SIDE: Rows = [[1, 5], [2, 5], [1, 3], [3, 5], [1, 2], [1, 4], [3, 5], [1, 2], [2, 5]]
 
 
