@@ -66,7 +66,7 @@ def before_from_one_side(left: Labels, right: Labels) -> AnyOf:
 
 
 @gini_gain.mistake(
-    "The impurity before the question is made from the two sides' impurities. Two pure sides can "
+    "You make the impurity before the question from the sides' impurities. Two pure sides can "
     "come from a mixed group, so join the labels first, and then measure."
 )
 def before_from_impurities(left: Labels, right: Labels) -> AnyOf:
