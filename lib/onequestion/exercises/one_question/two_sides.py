@@ -24,7 +24,7 @@ def two_groups(rng: random.Random) -> Iterator[Case]:
         (["yes", "no"], []),
         ([1, 1], []),
         (["no"], ["yes", "yes", "no"]),
-        ([2, 1, 1], [3, 3]),
+        ([2, 1, 2, 1], [3]),
         ([0, -1], [-1, 0, 0]),
         (["yes", "no", "no", "no"], ["yes"]),
         (["yes", "yes", "yes"], ["no", "no"]),
