@@ -181,6 +181,8 @@ def main() -> None:
     if options.label:
         unlabelled(BLIND / f"{options.label}.toml")
         return
+    for batch in sorted(BLIND.glob("*.toml")) if options.only in (None, "blind") else []:
+        measure_blind(batch)  # first, since measuring slips lowers each exercise's limit
     samples = {
         "Slips of the kinds, and in the answers, that the search was tuned on": (False, False),
         "Slips of those kinds in other answers": (True, False),
@@ -190,8 +192,6 @@ def main() -> None:
     for title, fresh in list(samples.items())[wanted]:
         print(title)
         measure_slips(drawn(*fresh), options.count, options.misses)
-    for batch in sorted(BLIND.glob("*.toml")) if options.only in (None, "blind") else []:
-        measure_blind(batch)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def judge(spec: Spec, cases: list[Case], seen: Any) -> Verdict:
 
 
 def _located(verdict: Verdict, trial: Trial, attempt: Attempt, inspected: Inspected) -> Verdict:
-    """The verdict with the place and, unless it has both that and a name, the steps."""
+    """The verdict with the place and, unless it has that and a known mistake, the steps."""
     fall = trial.fall(attempt)
     wrong = [fall[-1]] if fall else [got for _, got in trial.wrong_calls(attempt.calls)]
     raised = [got for got in wrong if isinstance(got, Raised)]
@@ -60,7 +60,7 @@ def _located(verdict: Verdict, trial: Trial, attempt: Attempt, inspected: Inspec
     lines += [got.source for got in raised if got.source and f"`{got.source}`" in verdict.reason]
     paragraphs = verdict.reason.split("\n\n")
     paragraphs.insert(1 + len(verdict.findings), inspected.where_to_look())
-    if not (verdict.findings and inspected.places):
+    if not (named and inspected.places):
         paragraphs.append(inspected.followed(_call(trial, inspected.case)))
     return replace(
         verdict,
