@@ -195,7 +195,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     # An optional format checker of jsonschema's. Nothing here uses it, and it is slow to import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # Libraries are most of the heap, and sifting them for garbage frees nothing.
-    gc.set_threshold(50_000)
+    gc.set_threshold(400_000)
     atexit.register(gc.freeze)
     try:
         args.run(args)

@@ -6,6 +6,7 @@ from math import inf
 from typing import Any
 
 Labels = Iterable[Hashable]
+_NEVER_MISSING = {str, int, bool}
 
 
 def is_missing(value: Any) -> bool:
@@ -39,14 +40,14 @@ def label_list(labels: Labels) -> list[Hashable]:
 
 def class_counts(labels: Labels, allow_empty: bool = True) -> list[int]:
     """How many times each label occurs, in order of first appearance."""
-    labels = label_list(labels)
+    labels = labels if type(labels) is list else label_list(labels)
     if not labels and not allow_empty:
         raise ValueError("There are no labels: this measure needs at least one.")
     try:
         counts = Counter(labels)
     except TypeError as error:
         raise TypeError(f"Each label must be a single value ({error}).") from None
-    if any(map(is_missing, counts)):
+    if not _NEVER_MISSING.issuperset(map(type, counts)) and any(map(is_missing, counts)):
         raise missing_labels([row for row, label in enumerate(labels) if is_missing(label)])
     return list(counts.values())
 

@@ -88,7 +88,9 @@ class Confinement:
 def limit() -> None:
     """Cap this process's memory and files, and have it die with its parent."""
     _check(_libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
-    pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+    statm = os.open("/proc/self/statm", os.O_RDONLY)  # a file object would cost each fork more
+    pages = int(os.read(statm, 100).split()[0])
+    os.close(statm)
     for kind, value in (
         (resource.RLIMIT_AS, pages * resource.getpagesize() + MEMORY),
         (resource.RLIMIT_FSIZE, FILE_SIZE),

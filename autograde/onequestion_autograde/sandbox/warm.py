@@ -15,13 +15,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from onequestion import exercises
-from onequestion.marking import guard
-from onequestion.marking.problems import Exercise
 
 from . import child
 from .account import AsAccount
 from .confine import Confinement, limit
 from .job import LIBRARIES
+from .rehearsal import rehearse
 from .scratch import empty
 
 COMMON = ("collections", "copy", "dataclasses", "decimal", "fractions", "statistics", "numpy.ma")
@@ -61,7 +60,7 @@ def _serve(control: socket.socket, confinement: Confinement | None) -> None:
         for name in set(wanted.decode().split("\n")) - loaded:
             loaded.add(name)
             with suppress(ImportError, ValueError):
-                importlib.import_module(name) if name in LIBRARIES else _rehearse(name)
+                importlib.import_module(name) if name in LIBRARIES else rehearse(name)
         gc.freeze()  # or each fork's first collection would copy every page of the heap
         if (pid := os.fork()) == 0:
             _become_child(pipes, confinement)
@@ -76,15 +75,6 @@ def _serve(control: socket.socket, confinement: Confinement | None) -> None:
             os.kill(pid, signal.SIGKILL)
             status = os.waitpid(pid, 0)[1]
         control.send(b"%d" % os.waitstatus_to_exitcode(status))
-
-
-def _rehearse(id: str) -> None:
-    """Load a problem and mark its reference, so that no fork does anything for the first time."""
-    if isinstance(problem := exercises.find(id), Exercise):
-        right = guard.unwatched(lambda *args: problem.reference(*args))  # or it counts as borrowed
-        problem.mark(right)
-        for ladder in problem.ladders:
-            _ = ladder.cases
 
 
 def _become_child(pipes: list[int], confinement: Confinement | None) -> NoReturn:

@@ -193,12 +193,13 @@ def watched(watch: Watch, function: Callable[..., Any], *args: Any) -> Outcome:
 
 @contextlib.contextmanager
 def silenced(charge: Callable[[int], None] = lambda steps: None) -> Iterator[_Tail]:
-    with (
-        contextlib.redirect_stdout(_Tail(charge)) as output,
-        contextlib.redirect_stderr(_Tail(charge)),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        yield output
+    streams, output = (sys.stdout, sys.stderr), _Tail(charge)
+    sys.stdout, sys.stderr = output, _Tail(charge)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield output
+    finally:
+        sys.stdout, sys.stderr = streams
 
 
 @contextlib.contextmanager

@@ -16,7 +16,7 @@ from onequestion.marking.trial import Trial, rungs_of, trial_of
 
 
 def inspect(spec: Spec, answer: Any, cases: list[Case], seen: Any) -> dict[str, Any]:
-    if not callable(answer) or not seen["reads_arguments"]:
+    if not callable(answer) or seen["passes"] or not seen["reads_arguments"]:
         return {}
     trial, attempt = trial_of(spec, cases), Attempt.read(seen.get("repaired", seen))
     failing = _failing(trial, attempt)

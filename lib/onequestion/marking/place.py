@@ -68,6 +68,7 @@ class _Search(Bench):
         self.noting = replica.noting()
         self.sorts: dict[ast.expr, str] = {}  # of the value of each expression that has run
         self.idle: set[Any] = set()  # the expressions that the first failure never reaches
+        self.named: Mistake | None = None  # the known mistake that it is, as it stands
         self.loose_end: Clue | None = None
         self.results: dict[Edit, Any] = {}  # of each edit alone, on the first failure
         self.helpful: list[Any] = []  # where one edit does some good
@@ -100,7 +101,8 @@ class _Search(Bench):
         if found or (self.loose_end and self.loose_end[0] == "open_end"):
             return found
         # An answer that is just a known mistake will be told so, and is not worth a long search.
-        if named := self.resembles(self.noting(lambda _, value: value), self.known):
+        self.named = self.resembles(self.noting(lambda _, value: value), self.known)
+        if self.named:
             self.budget = min(self.budget, 2 * RESERVE)
         # What is missing most likely uses whatever has been left unread.
         unread = {edits.bound(node) for f in self.functions for node in loose_ends.unread(f)}
@@ -109,7 +111,7 @@ class _Search(Bench):
         if unread:
             found = self._singles(edit for edit in added if unread & edit.brings)
             found = found or self._singles(self._edits(edits.insertions, *to_hand, unread))
-        if found or self.loose_end or (found := self._singles(added)) or named:
+        if found or self.loose_end or (found := self._singles(added)) or self.named:
             return found
         self.budget = max(self.budget, RESERVE)
         spoilt = len(self.failing) > len(self.passing)
@@ -122,7 +124,7 @@ class _Search(Bench):
         return self._singles(self._edits(edits.insertions, *to_hand, set()))
 
     def weaker_clue(self) -> Clue:
-        self.budget = RESERVE // 2
+        self.budget = 0 if self.named else RESERVE // 2
         spare: list[ast.expr] = [node for f in self.functions for node in loose_ends.spare(f)]
         bare = (node for f in self.functions for node in loose_ends.bare_tests(f))
         spare += [node for node in bare if self.sorts.get(node) in ("number", "other")]

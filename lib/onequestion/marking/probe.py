@@ -26,8 +26,10 @@ def probe(spec: Spec, answer: Any, cases: list[Case], clock: bool = False) -> di
         return {"instead": "..." if answer is ... or answer is None else type(answer).__name__}
     functions, trial = own_code.own_functions(answer), trial_of(spec, cases)
     words, held = own_code.words(functions), own_code.held(functions)
-    seen = _Run(trial, answer, words, clock).observe()
+    run = _Run(trial, answer, words, clock)
+    seen = run.observe()
     seen |= {
+        "passes": run.passes,  # it spares the search; the judge does not take it on trust
         "words": sorted(words)[:MAX_WORDS],
         "reads_arguments": own_code.reads_arguments(answer),
         "unused": [
@@ -38,7 +40,7 @@ def probe(spec: Spec, answer: Any, cases: list[Case], clock: bool = False) -> di
     # To tell whose fault a failure is, try again on top of right versions of the earlier answers.
     used = {id: earlier for id, earlier in spec.foundations().items() if id in words}
     with own_code.standing_in(functions, used) as theirs:
-        in_doubt = theirs and not trial.passes(Attempt.read(seen))
+        in_doubt = theirs and not run.passes
         repaired = _Run(trial, answer, words, clock).observe() if in_doubt else {}
     if not repaired.items() <= seen.items():
         seen["repaired"] = repaired
@@ -60,7 +62,7 @@ class _Run:
     def __init__(self, trial: Trial, answer: Function, words: set[str], clock: bool) -> None:
         self.trial, self.answer, self.words, self.clock = trial, answer, words, clock
         self.lines: list[int] = []
-        self.worn_out = False
+        self.worn_out = self.passes = False
 
     def observe(self) -> dict[str, Any]:
         trial = self.trial
@@ -71,9 +73,10 @@ class _Run:
                 if _too_costly(seen["calls"][-1]):
                     return seen
             # There is no telling what a large case would cost a wrong answer.
-            if trial.spec.ladders and trial.all_right(Attempt.read(seen).calls):
+            if trial.all_right(Attempt.read(seen).calls):
                 ladders = (ladder for ladder in trial.spec.ladders if not self.worn_out)
                 seen["climbs"] = [list(self._climb(ladder)) for ladder in ladders]
+                self.passes = not trial.fall(Attempt.read(seen | {"calls": []}))
         return seen
 
     def _call(self, function: Function, steps: int, *args: Any) -> guard.Outcome:

@@ -8,7 +8,42 @@ from typing import Any
 
 from onequestion.marking.observations import Attempt, Call, Raised
 from onequestion.marking.spec import AnyOf, Case, Function, Kind, Ladder, Law, Spec
-from onequestion.marking.values import Other, close, fresh, plain, show, size
+from onequestion.marking.values import Other, close, copied, fresh, plain, show, size
+
+
+class _Known:
+    """What the reference, the kinds and the mistakes make of one case."""
+
+    def __init__(self, spec: Spec, case: Case) -> None:
+        self._spec, self._case, self.size = spec, case, size(case)
+        self._results: dict[Function, list[Any]] = {}
+
+    @functools.cached_property
+    def wanted(self) -> Any:
+        try:
+            return plain(self._spec.reference(*copied(self._case)))
+        except Exception as error:
+            self._spec.require(False, f"its `reference` raised {error!r} on {show(self._case)}")
+
+    @functools.cached_property
+    def kinds(self) -> list[Kind]:
+        return [kind for kind in self._spec.kinds if kind.test(*self._case)]
+
+    def results(self, model: Function) -> list[Any]:
+        if model not in self._results:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    result = model(*fresh(self._case))
+                options = result if isinstance(result, AnyOf) else [result]
+                self._results[model] = [plain(option) for option in options]
+            except Exception as error:
+                self._results[model] = [Raised(type(error).__name__, str(error))]
+        return self._results[model]
+
+
+@functools.cache  # most of the grader's cases are the visible ones, which it has tried already
+def _known_of(spec: Spec, case: bytes) -> _Known:
+    return _Known(spec, pickle.loads(case))
 
 
 class Trial:
@@ -21,17 +56,17 @@ class Trial:
         self.repeated = self.indices[: 0 if spec.margin else None : max(1, len(cases) // 5)]
         self.tried = [*self.indices, *self.repeated]
         self.tolerances = [spec.tolerance(case) for case in cases]
-        self.sizes = [size(case) for case in cases]
-        self._results: dict[tuple[Function, int], list[Any]] = {}
+        self._known = [_known_of(spec, pickle.dumps(case)) for case in cases]
+        self.sizes = [known.size for known in self._known]
         self._meanings: dict[tuple[int, str], Any] = {}
 
     @functools.cached_property
     def wanted(self) -> list[Any]:
-        return [_right_result(self.spec, pickle.dumps(case)) for case in self.cases]
+        return [known.wanted for known in self._known]
 
     @functools.cached_property
     def kinds(self) -> list[list[Kind]]:
-        return [[kind for kind in self.spec.kinds if kind.test(*case)] for case in self.cases]
+        return [known.kinds for known in self._known]
 
     @functools.cached_property
     def edges(self) -> list[Kind | None]:
@@ -70,17 +105,7 @@ class Trial:
 
     def results(self, model: Function, i: int) -> list[Any]:
         """Everything that the model might give on case `i`; usually one thing."""
-        if model is self.spec.reference:
-            return [self.wanted[i]]
-        if (model, i) not in self._results:
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    result = model(*fresh(self.cases[i]))
-                options = result if isinstance(result, AnyOf) else [result]
-                self._results[model, i] = [plain(option) for option in options]
-            except Exception as error:
-                self._results[model, i] = [Raised(type(error).__name__, str(error))]
-        return self._results[model, i]
+        return [self.wanted[i]] if model is self.spec.reference else self._known[i].results(model)
 
     def same(self, i: int, got: Any, want: Any, slack: float = 0.0) -> bool:
         """Whether two results of case `i` come to the same thing."""
@@ -121,14 +146,6 @@ class Trial:
             except Exception:  # a result of the wrong shape
                 self._meanings[key] = Other("meaningless")
         return self._meanings[key]
-
-
-@functools.cache  # most of the grader's cases are the visible ones, which it has tried already
-def _right_result(spec: Spec, case: bytes) -> Any:
-    try:
-        return plain(spec.reference(*pickle.loads(case)))
-    except Exception as error:
-        spec.require(False, f"its `reference` raised {error!r} on {show(pickle.loads(case))}")
 
 
 @functools.cache
