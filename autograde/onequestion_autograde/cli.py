@@ -192,8 +192,9 @@ def _arguments(argv: Sequence[str]) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = _arguments(sys.argv[1:] if argv is None else argv)
-    # An optional format checker of jsonschema's. Nothing here uses it, and it is slow to import.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Optional format checkers of jsonschema's. Nothing here uses them, and they are slow to import.
+    for unused in "rfc3987_syntax", "isoduration":
+        sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
     # Libraries are most of the heap, and sifting them for garbage frees nothing.
     gc.set_threshold(400_000)
     atexit.register(gc.freeze)

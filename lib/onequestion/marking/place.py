@@ -103,7 +103,7 @@ class _Search(Bench):
         # An answer that is just a known mistake will be told so, and is not worth a long search.
         self.named = self.resembles(self.noting(lambda _, value: value), self.known)
         if self.named:
-            self.budget = min(self.budget, 2 * RESERVE)
+            self.budget = min(self.budget, RESERVE)
         # What is missing most likely uses whatever has been left unread.
         unread = {edits.bound(node) for f in self.functions for node in loose_ends.unread(f)}
         to_hand = self.sorts, self.replica.helpers
