@@ -116,7 +116,7 @@ def test_a_lesson_runs_with_colabs_versions_and_upgrades_nothing(colab, tmp_path
     run(colab / "pip", "uninstall", "--yes", "onequestion", env={})
     before = installed(colab)
     notebook = on_colab(colab, notebook, content)
-    assert installed(colab) - before == {"onequestion==0.2.0"} and before < installed(colab)
+    assert installed(colab) - before == {"onequestion==0.2.1"} and before < installed(colab)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert not [output for output in outputs if output.get("name") == "stderr"]
     shown = json.dumps(outputs)
