@@ -19,7 +19,7 @@ from onequestion import exercises
 
 from ..errors import UsageError
 from ..sandbox.job import CannotConfine
-from ..sandbox.rehearsal import rehearse
+from ..sandbox.priming import prime
 from ..sandbox.runner import CAN_FORK, Runner, require_confinement
 from ..submission.assess import Assessor, Empty, Marked
 from ..submission.files import Refused, storable
@@ -149,7 +149,7 @@ def _start_worker(expected: Sequence[str], *settings: Any) -> None:
     with suppress(ValueError, UsageError):
         _worker.runner.prove(expected)
         for id in expected:
-            rehearse(id, settings[0])
+            prime(id, settings[0])
     python_of("%time 0")  # loads IPython, which some submission in most classes needs
     gc.freeze()  # sifting the libraries for garbage would free nothing
 

@@ -20,7 +20,7 @@ from . import child
 from .account import AsAccount
 from .confine import Confinement, limit
 from .job import LIBRARIES
-from .rehearsal import rehearse
+from .priming import prime
 from .scratch import empty
 
 COMMON = ("collections", "copy", "dataclasses", "decimal", "fractions", "statistics", "numpy.ma")
@@ -60,7 +60,7 @@ def _serve(control: socket.socket, confinement: Confinement | None) -> None:
         for name in set(wanted.decode().split("\n")) - loaded:
             loaded.add(name)
             with suppress(ImportError, ValueError):
-                importlib.import_module(name) if name in LIBRARIES else rehearse(name)
+                importlib.import_module(name) if name in LIBRARIES else prime(name)
         gc.freeze()  # or each fork's first collection would copy every page of the heap
         if (pid := os.fork()) == 0:
             _become_child(pipes, confinement)

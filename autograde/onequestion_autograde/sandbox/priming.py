@@ -6,7 +6,7 @@ from onequestion.marking.problems import Exercise
 from onequestion.marking.trial import trial_of
 
 
-def rehearse(id: str, secret: str | None = None) -> None:
+def prime(id: str, secret: str | None = None) -> None:
     """Load a problem, mark its reference, and work out what its mistakes give."""
     if not isinstance(problem := exercises.find(id), Exercise):
         return
