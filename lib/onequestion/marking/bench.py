@@ -1,6 +1,5 @@
 """Run edited copies of an answer on the cases, and charge all that it costs to one budget."""
 
-import functools
 import itertools
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,7 +10,7 @@ from onequestion.marking.meter import Spent
 from onequestion.marking.replica import Replica
 from onequestion.marking.spec import Function, Mistake
 from onequestion.marking.trial import Trial
-from onequestion.marking.values import fresh, plain
+from onequestion.marking.values import plain
 
 # The unit is one call or turn of a loop, under a microsecond. The prices were fitted to timings.
 BUDGET = 100_000
@@ -107,7 +106,7 @@ class Bench:
         (trial, i), meter = test, self.replica.meter
         fuel = fuel or ONE_RUN + 20 * _weight(test)
         meter.fuel, meter.elsewhere = fuel, 0
-        args = pickle.loads(_pickled(test))
+        args = trial.arguments(i)
         try:
             result = self._plain(answer(*args))
             return result if meter.fuel >= 0 and args == trial.cases[i] else BROKEN
@@ -133,12 +132,6 @@ class Bench:
 def is_right(test: Test, result: Any) -> bool:
     trial, i = test
     return result is not BROKEN and trial.is_right(i, result)
-
-
-@functools.lru_cache(maxsize=256)
-def _pickled(test: Test) -> bytes:
-    trial, i = test
-    return pickle.dumps(fresh(trial.cases[i]))
 
 
 def _weight(test: Test) -> int:

@@ -169,12 +169,14 @@ def call(
     function: Callable[..., Any], *args: Any, steps: int = STEPS, clock: bool = True
 ) -> Outcome:
     """Call `function(*args)`, keeping its printing, warnings and exceptions to ourselves."""
-    return watched(Watch(steps, clock), function, *args)
+    with warnings.catch_warnings(action="ignore"):
+        return watched(Watch(steps, clock), function, *args)
 
 
 def watched(watch: Watch, function: Callable[..., Any], *args: Any) -> Outcome:
+    """As `call`, for the many calls within one `on_its_own`."""
     outcome, previous = Outcome(called=watch.called), sys.gettrace()
-    with silenced(watch.charge) as output:
+    with Silence(watch.charge) as output:
         sys.settrace(watch.on_call)
         try:
             outcome.value = function(*args)
@@ -191,15 +193,19 @@ def watched(watch: Watch, function: Callable[..., Any], *args: Any) -> Outcome:
     return outcome
 
 
-@contextlib.contextmanager
-def silenced(charge: Callable[[int], None] = lambda steps: None) -> Iterator[_Tail]:
-    streams, output = (sys.stdout, sys.stderr), _Tail(charge)
-    sys.stdout, sys.stderr = output, _Tail(charge)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield output
-    finally:
-        sys.stdout, sys.stderr = streams
+class Silence:
+    """Stands in for both streams, and keeps the end of what is printed."""
+
+    def __init__(self, charge: Callable[[int], None] = lambda steps: None) -> None:
+        self._ours = _Tail(charge), _Tail(charge)
+
+    def __enter__(self) -> _Tail:
+        self._theirs = sys.stdout, sys.stderr
+        sys.stdout, sys.stderr = self._ours
+        return self._ours[0]
+
+    def __exit__(self, *_: object) -> None:
+        sys.stdout, sys.stderr = self._theirs
 
 
 @contextlib.contextmanager
@@ -215,8 +221,8 @@ def no_keyboard() -> Iterator[None]:
 
 @contextlib.contextmanager
 def on_its_own() -> Iterator[None]:
-    """No keyboard, and the same luck every time. The notebook gets its own back afterwards."""
-    with no_keyboard(), contextlib.ExitStack() as undo:
+    """No keyboard or warnings, and the same luck every time. The notebook gets its own back."""
+    with no_keyboard(), warnings.catch_warnings(action="ignore"), contextlib.ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
         undo.callback(numpy.random.set_state, numpy.random.get_state())
         random.seed(0)

@@ -23,7 +23,7 @@ def inspect(spec: Spec, answer: Any, cases: list[Case], seen: Any) -> dict[str, 
     if not failing or any(call.borrowed for call in attempt.calls):
         return {}
     earlier = spec.foundations()
-    with guard.on_its_own(), guard.silenced(), _no_collection():
+    with guard.on_its_own(), guard.Silence(), _no_collection():
         try:
             replica = Replica(
                 answer, {id: e.reference for id, e in earlier.items()}, spec.reference

@@ -1,7 +1,7 @@
 """A probe's JSON, read back without trusting it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from onequestion.marking.values import MAX_TEXT, decode
 from onequestion.marking.verdict import State, Verdict
@@ -31,8 +31,7 @@ class Raised:
         return cls(kind, message, int(data["line"]) % 10**6, source, bool(data.get("inside")))
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     result: Any  # a plain value, or Raised
     printed: str
     changed: bool

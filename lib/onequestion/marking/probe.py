@@ -10,7 +10,7 @@ from onequestion.marking import guard, own_code
 from onequestion.marking.observations import Attempt
 from onequestion.marking.spec import Case, Function, Ladder, Spec
 from onequestion.marking.trial import Trial, trial_of
-from onequestion.marking.values import MAX_TEXT, copied, decode, encode, fresh, size
+from onequestion.marking.values import MAX_TEXT, copied, decode, encode, size
 
 WHOLE_ANSWERS = ("onequestion.exercises", "sklearn.tree", "sklearn.ensemble")
 TOO_COSTLY_TO_REPEAT = ("EndlessLoop", "MemoryError", "RecursionError")
@@ -69,7 +69,7 @@ class _Run:
         seen: dict[str, Any] = {"calls": [], "climbs": []}
         with guard.on_its_own():
             for i in trial.tried:
-                seen["calls"].append(self._try(trial.cases[i]))
+                seen["calls"].append(self._try(i))
                 if _too_costly(seen["calls"][-1]):
                     return seen
             # There is no telling what a large case would cost a wrong answer.
@@ -80,16 +80,14 @@ class _Run:
         return seen
 
     def _call(self, function: Function, steps: int, *args: Any) -> guard.Outcome:
-        outcome = guard.call(function, *args, steps=steps, clock=self.clock)
+        outcome = guard.watched(guard.Watch(steps, self.clock), function, *args)
         if isinstance(outcome.error, guard.OutOfTime):
             raise outcome.error
         return outcome
 
-    def _try(self, case: Case) -> dict[str, Any]:
-        spec, args = self.trial.spec, fresh(case)
-        outcome = self._call(
-            lambda: (encode(self.answer(*args)), repr(args) != repr(case)), spec.steps
-        )
+    def _try(self, i: int) -> dict[str, Any]:
+        spec, args, before = self.trial.spec, self.trial.arguments(i), self.trial.texts[i]
+        outcome = self._call(lambda: (encode(self.answer(*args)), repr(args) != before), spec.steps)
         self.lines.append(outcome.steps)
         seen: dict[str, Any] = {}
         if outcome.error is not None:

@@ -19,6 +19,10 @@ class _Known:
         self._results: dict[Function, list[Any]] = {}
 
     @functools.cached_property
+    def pickled(self) -> bytes:
+        return pickle.dumps(fresh(self._case))
+
+    @functools.cached_property
     def wanted(self) -> Any:
         try:
             return plain(self._spec.reference(*copied(self._case)))
@@ -33,7 +37,7 @@ class _Known:
         if model not in self._results:
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    result = model(*fresh(self._case))
+                    result = model(*pickle.loads(self.pickled))
                 options = result if isinstance(result, AnyOf) else [result]
                 self._results[model] = [plain(option) for option in options]
             except Exception as error:
@@ -65,12 +69,20 @@ class Trial:
         return [known.wanted for known in self._known]
 
     @functools.cached_property
+    def texts(self) -> list[str]:
+        return [repr(self.arguments(i)) for i in self.indices]
+
+    @functools.cached_property
     def kinds(self) -> list[list[Kind]]:
         return [known.kinds for known in self._known]
 
     @functools.cached_property
     def edges(self) -> list[Kind | None]:
         return [next((kind for kind in kinds if kind.edge), None) for kinds in self.kinds]
+
+    def arguments(self, i: int) -> Case:
+        """A `fresh` copy of case `i`."""
+        return pickle.loads(self._known[i].pickled)
 
     def passes(self, attempt: Attempt) -> bool:
         return self.all_right(attempt.calls) and not self.fall(attempt)
