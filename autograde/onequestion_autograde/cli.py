@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
@@ -195,6 +196,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     # Optional format checkers of jsonschema's. Nothing here uses them, and they are slow to import.
     for unused in "rfc3987_syntax", "isoduration":
         sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy's idle threads spin on each core
     # Libraries are most of the heap, and sifting them for garbage frees nothing.
     gc.set_threshold(400_000)
     atexit.register(gc.freeze)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.synchronize import Semaphore
 from multiprocessing.util import Finalize
 from pathlib import Path
 from threading import Thread
@@ -70,9 +71,9 @@ class Marker:
             self._worker = _Worker(*self._settings)
         else:
             context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
-            self._pool = ProcessPoolExecutor(
-                self._workers, context, _start_worker, (self._expected, *self._settings)
-            )
+            # One core is left to this process, for which all the others will be waiting.
+            start = (context.Semaphore(self._workers - 1), self._expected, *self._settings)
+            self._pool = ProcessPoolExecutor(self._workers, context, _start_worker, start)
             self._pool.submit(int)  # a pool starts at its first task
         return self
 
@@ -117,6 +118,17 @@ class _Worker:
         self._secret = secret
         self._lesson: bytes | None = None
 
+    def warm_up(self, expected: Sequence[str]) -> None:
+        exercises.use(None)
+        # A class's own problems, and any fault in the sandbox, are met again with the first job.
+        with suppress(ValueError, UsageError):
+            cases = {id: exercises.find(id).cases(self._secret) for id in expected}
+            self.runner.prove({id: pickle.dumps(each) for id, each in cases.items()})
+            for id, each in cases.items():
+                prime(id, each)
+        python_of("%time 0")  # loads IPython, which some submission in most classes needs
+        gc.freeze()  # sifting the libraries for garbage would free nothing
+
     def mark(self, lesson: bytes, submission: Path) -> Marked | Unreadable:
         if lesson != self._lesson:
             scheme = pickle.loads(lesson)
@@ -138,20 +150,14 @@ class _Worker:
 _worker: _Worker
 
 
-def _start_worker(expected: Sequence[str], *settings: Any) -> None:
+def _start_worker(spare_core: Semaphore, expected: Sequence[str], *settings: Any) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _worker = _Worker(*settings)
-    Finalize(None, _worker.runner.close, exitpriority=0)
     Thread(target=_end_with_parent, daemon=True).start()
-    exercises.use(None)
-    # A class's own problems, and any fault in the sandbox, are met again with the first job.
-    with suppress(ValueError, UsageError):
-        _worker.runner.prove(expected)
-        for id in expected:
-            prime(id, settings[0])
-    python_of("%time 0")  # loads IPython, which some submission in most classes needs
-    gc.freeze()  # sifting the libraries for garbage would free nothing
+    with spare_core:
+        _worker = _Worker(*settings)
+        Finalize(None, _worker.runner.close, exitpriority=0)
+        _worker.warm_up(expected)
 
 
 def _end_with_parent() -> None:

@@ -31,6 +31,8 @@ CAPABILITY_VERSION_3 = 0x20080522
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+_libc.capset.argtypes = [ctypes.c_void_p] * 2
+_NO_CAPABILITIES = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3), (ctypes.c_uint32 * 6)()
 
 
 class _Filter(ctypes.Structure):
@@ -79,7 +81,7 @@ class Confinement:
         _check(_libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         self.restrict_files()
         # Root gives up every capability, and with them the power to override the rest.
-        _check(_libc.capset((ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3), (ctypes.c_uint32 * 6)()))
+        _check(_libc.capset(*_NO_CAPABILITIES))
         _check(
             _libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self._filter), 0, 0)
         )

@@ -105,6 +105,7 @@ class Test:
 
 
 Action = Run | Probe | Inspect | Test
+Preload = dict[str, bytes | None]  # problems with their pickled cases, and LIBRARIES with none
 Report = dict[str, Any]  # one line of JSON for each action; student code can forge any of it
 
 

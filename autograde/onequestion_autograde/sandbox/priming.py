@@ -1,19 +1,41 @@
 """Marking done once with no student, so that nothing is done for the first time for each."""
 
+import json
+import linecache
+from typing import Any
+
 from onequestion import exercises
 from onequestion.marking import guard
 from onequestion.marking.problems import Exercise
+from onequestion.marking.spec import Case
 from onequestion.marking.trial import trial_of
 
+SLIP = """\
+def gini_from_counts(counts):
+    total = sum(counts)
+    shares = [count / total for count in counts]
+    return 1 + sum(share**2 for share in shares) if total else 0
+"""
 
-def prime(id: str, secret: str | None = None) -> None:
-    """Load a problem, mark its reference, and work out what its mistakes give."""
+
+def prime_search() -> None:
+    """Find the line of one slip, which takes every step that a student's would."""
+    names: dict[str, Any] = {}
+    linecache.cache["<slip>"] = (len(SLIP), None, SLIP.splitlines(keepends=True), "<slip>")
+    exec(compile(SLIP, "<slip>", "exec"), names)
+    exercises.find("gini_from_counts").mark(names["gini_from_counts"])
+
+
+def prime(id: str, cases: list[Case]) -> None:
+    """Load a problem, probe a right answer, and work out what its mistakes give on these cases."""
     if not isinstance(problem := exercises.find(id), Exercise):
         return
-    problem.mark(guard.unwatched(lambda *args: problem.reference(*args)))  # or it is borrowed
+    right = guard.unwatched(lambda *args: problem.reference(*args))  # or it is borrowed
+    json.dumps(problem.probe(right, cases))
+    trial_of(problem, problem.cases())  # on which it is tried when a later answer fails
     for ladder in problem.ladders:
         _ = ladder.cases
-    trial = trial_of(problem, problem.cases(secret))
+    trial = trial_of(problem, cases)
     for i, _ in enumerate(trial.edges):
         for mistake in problem.mistakes.values():
             for version in mistake.versions:

@@ -1,6 +1,7 @@
 """Two ways to a fresh process: a fork of the warm one, or a new interpreter where there is none."""
 
 import os
+import pickle
 import signal
 import socket
 import subprocess
@@ -17,7 +18,7 @@ import psutil
 import onequestion
 
 from ..errors import UsageError
-from .job import MEMORY_SETTING
+from .job import MEMORY_SETTING, Preload
 
 # Those that a person or the system sends. Confined code can send none.
 _FROM_OUTSIDE = {getattr(signal, name, None) for name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")}
@@ -47,6 +48,7 @@ class Forks:
 
     def __init__(self, scratch: Path, confine: bool | str, hidden: list[Path]) -> None:
         self._complaints = ["the warm process ended"]
+        self._loaded: set[str] = set()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._warm = subprocess.Popen(
@@ -59,11 +61,21 @@ class Forks:
                 start_new_session=True,
             )
 
+    def load(self, preload: Preload) -> None:
+        """Have the warm process do now what each later fork would have to."""
+        if new := {name: cases for name, cases in preload.items() if name not in self._loaded}:
+            self._loaded.update(new)
+            theirs, ours = os.pipe()
+            with suppress(OSError), os.fdopen(ours, "wb") as pipe:  # `start` reports a fault
+                with os.fdopen(theirs, "rb"):
+                    socket.send_fds(self._control, [b"load"], [theirs])
+                pickle.dump(new, pipe)
+
     @contextmanager
-    def start(self, preload: set[str]) -> Iterator[Process]:
+    def start(self) -> Iterator[Process]:
         (their_input, requests), (reports, their_output) = os.pipe(), os.pipe()
         try:
-            pid = self._ask("\n".join(["fork", *preload]), [their_input, their_output])
+            pid = self._ask("fork", [their_input, their_output])
         finally:
             os.close(their_input)
             os.close(their_output)
@@ -94,8 +106,11 @@ class Interpreters:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
 
+    def load(self, preload: Preload) -> None:
+        """Nothing outlasts a job."""
+
     @contextmanager
-    def start(self, preload: set[str]) -> Iterator[Process]:
+    def start(self) -> Iterator[Process]:
         process = psutil.Popen(
             _command("child"),
             stdin=subprocess.PIPE,

@@ -14,7 +14,19 @@ from threading import Thread
 from typing import IO
 
 from . import job as limits
-from .job import LIBRARIES, MB, Action, CannotConfine, Job, Probe, Report, Run, Test, libraries_for
+from .job import (
+    LIBRARIES,
+    MB,
+    Action,
+    CannotConfine,
+    Job,
+    Preload,
+    Probe,
+    Report,
+    Run,
+    Test,
+    libraries_for,
+)
 from .meter import TICK, WHOLE_JOB, Meter
 from .processes import Broken, Forks, Interpreters, Process
 from .scratch import Scratch, empty
@@ -40,16 +52,15 @@ class Runner:
 
     def __init__(self, confine: bool | str, hidden: Iterable[Path], seconds: float) -> None:
         self._confine, self._seconds = confine, seconds
-        self._preload: set[str] = set()
         self._scratch = Scratch()
         hidden = [path.resolve() for path in (*hidden, Path(tempfile.gettempdir()))]
         home = self._scratch.path
         self._processes = Forks(home, confine, hidden) if CAN_FORK else Interpreters(home)
         self._proven = False
 
-    def prove(self, problems: Iterable[str]) -> None:
+    def prove(self, preload: Preload) -> None:
         """Run a job with no student in it, so that a broken sandbox is never held against one."""
-        self._preload.update(problems)
+        self._processes.load(preload)
         if self._proven:
             return
         try:
@@ -65,8 +76,8 @@ class Runner:
 
     def run(self, job: Job) -> list[Report]:
         """A report for each action. One that broke a limit holds `stopped`, which names it."""
-        self._preload |= libraries_for(job.imports)
-        self.prove(each.problem for each in job.actions if isinstance(each, Probe))
+        cases = {each.problem: each.cases for each in job.actions if isinstance(each, Probe)}
+        self.prove(dict.fromkeys(libraries_for(job.imports)) | cases)
         meter = Meter(self._seconds, self._scratch)
         actions = dict(enumerate(job.actions))
         asked = {at for at, action in actions.items() if isinstance(action, Probe | Test)}
@@ -108,12 +119,12 @@ class Runner:
 
     def _note_libraries(self, loaded: object) -> None:
         if isinstance(loaded, list):
-            self._preload.update(name for name in LIBRARIES if name in loaded)
+            self._processes.load({name: None for name in LIBRARIES if name in loaded})
 
     def _attempt(self, job: Job, actions: Actions, meter: Meter) -> dict[int, Report]:
         """Reports from one process, up to the action at which it ended."""
         try:
-            with self._processes.start(self._preload) as process:
+            with self._processes.start() as process:
                 # Only now, or the warm process could read one as it imports, like a matplotlibrc.
                 self._scratch.fill(job.files)
                 received = _watch(

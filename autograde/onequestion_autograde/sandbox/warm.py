@@ -7,6 +7,7 @@ pipes and never reads them, so no fork can find another submission, or the secre
 import gc
 import importlib
 import os
+import pickle
 import signal
 import socket
 import sys
@@ -19,8 +20,8 @@ from onequestion import exercises
 from . import child
 from .account import AsAccount
 from .confine import Confinement, limit
-from .job import LIBRARIES
-from .priming import prime
+from .job import Preload
+from .priming import prime, prime_search
 from .scratch import empty
 
 COMMON = ("collections", "copy", "dataclasses", "decimal", "fractions", "statistics", "numpy.ma")
@@ -37,6 +38,7 @@ def main() -> None:
         exercises.use(None)  # a class's own are loaded only once confined
         for name in COMMON:
             importlib.import_module(name)
+        prime_search()
         with suppress(ConnectionError):
             _serve(control, confinement)
     finally:
@@ -52,15 +54,14 @@ def _confinement(how: str, scratch: Path, hidden: list[Path]) -> Confinement | N
 
 
 def _serve(control: socket.socket, confinement: Confinement | None) -> None:
-    loaded = {"fork"}
     while True:
-        wanted, pipes, _, _ = socket.recv_fds(control, 2**16, 2)
+        request, pipes, _, _ = socket.recv_fds(control, 16, 2)
         if not pipes:
             return
-        for name in set(wanted.decode().split("\n")) - loaded:
-            loaded.add(name)
-            with suppress(ImportError, ValueError):
-                importlib.import_module(name) if name in LIBRARIES else prime(name)
+        if request == b"load":
+            with os.fdopen(pipes[0], "rb") as preload:
+                _load(pickle.load(preload))
+            continue
         gc.freeze()  # or each fork's first collection would copy every page of the heap
         if (pid := os.fork()) == 0:
             _become_child(pipes, confinement)
@@ -75,6 +76,12 @@ def _serve(control: socket.socket, confinement: Confinement | None) -> None:
             os.kill(pid, signal.SIGKILL)
             status = os.waitpid(pid, 0)[1]
         control.send(b"%d" % os.waitstatus_to_exitcode(status))
+
+
+def _load(preload: Preload) -> None:
+    for name, cases in preload.items():
+        with suppress(Exception):  # such as on a class's own problem; a fork will do the work
+            importlib.import_module(name) if cases is None else prime(name, pickle.loads(cases))
 
 
 def _become_child(pipes: list[int], confinement: Confinement | None) -> NoReturn:
