@@ -4,6 +4,7 @@
 
 Ours goes from a Canvas zip and roster to feedback, report and upload files. Stock nbgrader runs
 `autograde` and `generate_feedback` with default settings. Both are timed as whole commands.
+A machine's speed drifts over the minutes that stock takes, so ours is timed before and after it.
 `--lesson ps1` is an ordinary nbgrader assignment, with `assert` cells in two notebooks.
 """
 
@@ -13,6 +14,7 @@ import json
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -47,16 +49,15 @@ def megabytes(process):
     return total / 2**20
 
 
-def measure(commands, cwd):
-    """Wall-clock seconds, processor seconds and peak megabytes."""
+def measure(commands, cwd, memory=False):
+    """Wall-clock seconds, processor seconds and peak megabytes. Reading `memory` takes a core."""
     start, before, peak = time.perf_counter(), os.times(), 0
     for command in commands:
         with tempfile.TemporaryFile() as log:
             process = psutil.Popen(command, cwd=cwd, stdout=log, stderr=log)
-            while True:
+            while process.returncode is None:
                 try:
-                    subprocess.Popen.wait(process, 0.5)
-                    break
+                    subprocess.Popen.wait(process, 0.5 if memory else None)
                 except subprocess.TimeoutExpired:
                     peak = max(peak, megabytes(process))
             if process.returncode:
@@ -83,11 +84,11 @@ def ordinary(root, lesson, count):
     plain_assignment.write_source(root / "class")
     measure([[*NBGRADER, "generate_assignment", lesson]], root / "class")
     plain_assignment.hand_in_class(root / "class", count)
-    command = [*TEACH, "grade", "class", lesson]
-    return measure([command], root), measure([command], root)
+    return [*TEACH, "grade", "class", lesson]
 
 
-def ours(root, lesson, count):
+def handed_in(root, lesson, count):
+    """Make a class and its submissions, and return the command that grades them."""
     if lesson == plain_assignment.NAME:
         return ordinary(root, lesson, count)
     init(root / "class", [lesson])
@@ -101,11 +102,17 @@ def ours(root, lesson, count):
             name = f"synthetic_{number}_{number + 50000}_{lesson}.ipynb"
             download.writestr(name, json.dumps(work.notebook))
             roster.writerow([work.name, number, "", "", "A", ""])
-    command = [*TEACH, "grade", "class", lesson, "--from", "in.zip", "--roster", "in.csv"]
-    timings = measure([command], root), measure([command], root)
-    for name in "report.html", "canvas-grades.csv", "feedback.zip":
-        assert (root / "class" / "results" / lesson / name).stat().st_size
-    return timings
+    return [*TEACH, "grade", "class", lesson, "--from", "in.zip", "--roster", "in.csv"]
+
+
+def ours(root, command, memory=False):
+    """Grade a new copy of the class, and then again with nothing changed."""
+    copy = shutil.copytree(root / "ungraded", Path(tempfile.mkdtemp(dir=root), "copy"))
+    timings = measure([command], copy, memory), measure([command], copy)
+    uploads = ["canvas-grades.csv", "feedback.zip"] if "--from" in command else []
+    for name in "report.html", *uploads:
+        assert next((copy / "class" / "results").glob(f"*/{name}")).stat().st_size
+    return copy / "class", *timings
 
 
 def stock(root, graded, lesson, count):
@@ -115,7 +122,8 @@ def stock(root, graded, lesson, count):
         if lesson != plain_assignment.NAME:
             next(folder.glob("*.ipynb")).rename(folder / f"{lesson}.ipynb")
     measure([[*NBGRADER, "generate_assignment", lesson]], root)
-    return measure([[*NBGRADER, step, lesson] for step in ("autograde", "generate_feedback")], root)
+    steps = [[*NBGRADER, step, lesson] for step in ("autograde", "generate_feedback")]
+    return measure(steps, root, memory=True)  # it leaves a core free
 
 
 def scores(root, lesson):
@@ -133,27 +141,39 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="+", default=[200, 2000])
     parser.add_argument("--stock", type=int, help="time stock on this many of the first size")
     parser.add_argument("--lesson", default="03_one_question")
+    parser.add_argument("--runs", type=int, default=3, help="of ours, on each side of stock")
     args = parser.parse_args()
     lesson, first = args.lesson, args.sizes[0]
     sample = min(args.stock or first, first)
     with tempfile.TemporaryDirectory() as scratch:
-        root, rows = Path(scratch), []
+        roots = {size: Path(scratch, str(size)) for size in args.sizes}
+        peaks, runs = {}, {size: [] for size in args.sizes}
+        for size in reversed(args.sizes):
+            command = handed_in(roots[size] / "ungraded", lesson, size)
+            graded, (*_, peaks[size]), _ = ours(roots[size], command, memory=True)
+        runs[first] += [ours(roots[first], command) for _ in range(args.runs)]
+        wall, processor, peak = stock(Path(scratch, "stock"), graded, lesson, sample)
         for size in args.sizes:
-            fresh, again = ours(root / str(size), lesson, size)
-            rows += [("grade", size, *fresh), ("grade, nothing changed", size, *again)]
-        graded = root / str(first) / "class"
-        rows.insert(0, ("stock nbgrader", sample, *stock(root / "stock", graded, lesson, sample)))
-        theirs, mine = scores(root / "stock", lesson), scores(graded, lesson)
+            runs[size] += [ours(roots[size], command) for _ in range(args.runs)]
+        theirs, mine = scores(Path(scratch, "stock"), lesson), scores(graded, lesson)
 
-    print(f"{lesson}, on a machine with {os.cpu_count()} cores")
-    print(f"{'':24}{'notebooks':>10}{'seconds':>9}{'ms each':>9}{'cores':>7}{'MB':>6}{'speed':>8}")
-    baseline = rows[0][2] / sample
-    for label, count, wall, processor, peak in rows:
-        each = wall / count
+    def row(label, count, timings, megabytes=""):
+        seconds = statistics.median(each[0] for each in timings)
+        cores = statistics.median(each[1] / each[0] for each in timings)
+        speeds = [wall / sample * count / each[0] for each in timings]
         print(
-            f"{label:24}{count:10}{wall:9.1f}{each * 1000:9.1f}{processor / wall:7.1f}"
-            f"{peak:6.0f}{baseline / each:7.0f}x"
+            f"{label:24}{count:10}{seconds:9.1f}{seconds / count * 1000:9.1f}{cores:7.1f}"
+            f"{megabytes:>6}{statistics.median(speeds):7.0f}x"
+            + (f"  ({min(speeds):.0f} to {max(speeds):.0f})" if speeds[1:] else "")
         )
+
+    print(f"{lesson}, on a machine with {os.cpu_count()} cores; medians, and the range of speeds")
+    print(f"{'':24}{'notebooks':>10}{'seconds':>9}{'ms each':>9}{'cores':>7}{'MB':>6}{'speed':>8}")
+    row("stock nbgrader", sample, [(wall, processor)], round(peak))
+    for size in args.sizes:
+        _, fresh, again = zip(*runs[size])
+        row("grade", size, fresh, round(peaks[size]))
+        row("grade, nothing changed", size, again)
     differing = sorted({key[0] for key in theirs if theirs[key] != mine[key]})
     print(f"Every score is the same for {sample - len(differing)} of {sample} students.")
     sys.exit(f"Different scores: {differing}" if differing else 0)
