@@ -1,6 +1,6 @@
 """Runs a plan in the sandbox, and judges what comes back. The judging happens outside it."""
 
-import json
+import marshal
 import pickle
 import secrets
 from collections.abc import Iterator, Mapping
@@ -149,12 +149,12 @@ class Trier:
             return replace(verdict, stopped_by=str(report["stopped"]))
         if "observations" not in report:
             return None
-        seen = json.dumps(report["observations"])
+        seen = marshal.dumps(report["observations"], 2)  # the last version blind to shared parts
         name = name if isinstance(self._problems[id], Number) else ""
         return (self._recall if len(seen) < 100_000 else self._judge)(id, seen, name)
 
-    def _judge(self, id: str, seen: str, name: str) -> Verdict:
-        verdict = self._problems[id].judge(self._cases[id], json.loads(seen), name)
+    def _judge(self, id: str, seen: bytes, name: str) -> Verdict:
+        verdict = self._problems[id].judge(self._cases[id], marshal.loads(seen), name)
         lines = tuple(map(storable, verdict.lines))
         return replace(verdict, reason=storable(verdict.reason), lines=lines)
 

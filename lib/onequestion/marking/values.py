@@ -13,6 +13,8 @@ MAX_ITEMS = 2_000
 MAX_DEPTH = 40
 MAX_TEXT = 200
 TOLERANCE = 1e-7
+_KINDS: dict[type, str] = {list: "list", tuple: "tuple", dict: "dict"}
+_ALIKE = {Mapping: "dict", Set: "set", tuple: "tuple"}
 
 
 @dataclass(frozen=True)
@@ -41,23 +43,28 @@ def encode(value: Any) -> Any:
 def _encode(value: Any, seen: Iterator[int], depth: int) -> Any:
     if next(seen) > MAX_ITEMS or depth > MAX_DEPTH:
         raise OverflowError("the result is far larger than any answer to this problem")
-    if type(value) in (int, float) and abs(value) < 2**53:
+    if type(value) in (int, float, bool) and abs(value) < 2**53:
         return value
-    is_array = hasattr(value, "__array__") and not isinstance(value, type)
-    if is_array:
-        value = np.asarray(value).tolist()
+    if type(value) is str:
+        return value[:MAX_TEXT]
+    if not (kind := _KINDS.get(type(value))):  # the usual ones are spared the slow tests
+        if is_array := hasattr(value, "__array__") and not isinstance(value, type):
+            value = np.asarray(value).tolist()
+        if isinstance(value, str | type) or not isinstance(value, Iterable):
+            return _single(value)
+        kinds = (name for base, name in _ALIKE.items() if isinstance(value, base))
+        kind = "column" if is_array else next(kinds, "list")
+    members = value.items() if kind == "dict" else value
+    return {kind: [_encode(member, seen, depth + 1) for member in members]}
+
+
+def _single(value: Any) -> Any:
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
         return str(value)[:MAX_TEXT]
     if isinstance(value, int) and abs(value) < 2**53:
         return int(value)
-    if isinstance(value, Iterable) and not isinstance(value, type):
-        members = value.items() if isinstance(value, Mapping) else value
-        items = [_encode(member, seen, depth + 1) for member in members]
-        kinds = {"dict": Mapping, "set": Set, "tuple": tuple}
-        kind = next((name for name, type_ in kinds.items() if isinstance(value, type_)), "list")
-        return {"column" if is_array else kind: items}
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
