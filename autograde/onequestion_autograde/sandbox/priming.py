@@ -1,5 +1,6 @@
 """Marking done once with no student, so that nothing is done for the first time for each."""
 
+import importlib
 import json
 import linecache
 from typing import Any
@@ -24,6 +25,17 @@ def prime_search() -> None:
     linecache.cache["<slip>"] = (len(SLIP), None, SLIP.splitlines(keepends=True), "<slip>")
     exec(compile(SLIP, "<slip>", "exec"), names)
     exercises.find("gini_from_counts").mark(names["gini_from_counts"])
+
+
+def prime_library(name: str) -> None:
+    """Import it. scikit-learn imports as much again when it first meets a DataFrame."""
+    importlib.import_module(name)
+    if name.startswith("sklearn."):
+        import pandas as pd
+        from sklearn.tree import DecisionTreeClassifier
+
+        table = pd.get_dummies(pd.DataFrame({"number": [0, 1], "word": ["a", "b"]}))
+        DecisionTreeClassifier(random_state=0).fit(table, pd.Series(["a", "b"])).predict(table)
 
 
 def prime(id: str, cases: list[Case]) -> None:

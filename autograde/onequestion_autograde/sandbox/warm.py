@@ -21,7 +21,7 @@ from . import child
 from .account import AsAccount
 from .confine import Confinement, limit
 from .job import Preload
-from .priming import prime, prime_search
+from .priming import prime, prime_library, prime_search
 from .scratch import empty
 
 COMMON = ("collections", "copy", "dataclasses", "decimal", "fractions", "statistics", "numpy.ma")
@@ -81,7 +81,7 @@ def _serve(control: socket.socket, confinement: Confinement | None) -> None:
 def _load(preload: Preload) -> None:
     for name, cases in preload.items():
         with suppress(Exception):  # such as on a class's own problem; a fork will do the work
-            importlib.import_module(name) if cases is None else prime(name, pickle.loads(cases))
+            prime_library(name) if cases is None else prime(name, pickle.loads(cases))
 
 
 def _become_child(pipes: list[int], confinement: Confinement | None) -> NoReturn:
