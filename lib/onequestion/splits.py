@@ -16,6 +16,7 @@ from onequestion.engine.question import Question, midpoint, readable
 from onequestion.engine.search import as_questions, leaders, search
 from onequestion.engine.sweep import Sweep, gains
 from onequestion.inputs import Labels
+from onequestion.marking.recall import recalled
 from onequestion.tables.ranks import Ranked
 from onequestion.tables.reading import read_values
 
@@ -47,6 +48,7 @@ def best_threshold(values: Iterable[float], labels: Labels) -> tuple[float, floa
     return question.threshold, question.gain
 
 
+@recalled
 def best_question(X: Any, y: Labels, criterion: str = "gini") -> Question | None:
     """The question that gains most, over all the columns; None if no column can be split."""
     questions = _leading_questions(Ranked(X, y), criterion, places=1)

@@ -128,6 +128,9 @@ class Watch:
         return self.tracer
 
 
+in_force: list[Watch] = []  # the innermost last
+
+
 @dataclass
 class _Tripwire:
     """Python stops tracing when a trace function raises, and a bare `except` would loop on.
@@ -177,6 +180,7 @@ def watched(watch: Watch, function: Callable[..., Any], *args: Any) -> Outcome:
     """As `call`, for the many calls within one `on_its_own`."""
     outcome, previous = Outcome(called=watch.called), sys.gettrace()
     with Silence(watch.charge) as output:
+        in_force.append(watch)
         sys.settrace(watch.on_call)
         try:
             outcome.value = function(*args)
@@ -187,6 +191,7 @@ def watched(watch: Watch, function: Callable[..., Any], *args: Any) -> Outcome:
         finally:
             watch.active = False
             sys.settrace(previous)
+            in_force.pop()
     if watch.stopped and type(outcome.error) is not watch.stopped:
         outcome.value, outcome.error = None, watch.stopped("the function did not finish")
     outcome.printed, outcome.steps = output.text, watch.steps
