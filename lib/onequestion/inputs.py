@@ -43,6 +43,8 @@ def class_counts(labels: Labels, allow_empty: bool = True) -> list[int]:
     labels = labels if type(labels) is list else label_list(labels)
     if not labels and not allow_empty:
         raise ValueError("There are no labels: this measure needs at least one.")
+    if len(labels) < 32 and _NEVER_MISSING.issuperset(map(type, labels)):
+        return list(map(labels.count, dict.fromkeys(labels)))  # sooner than a Counter is made
     try:
         counts = Counter(labels)
     except TypeError as error:
