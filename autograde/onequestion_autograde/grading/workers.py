@@ -72,7 +72,8 @@ class Marker:
         else:
             context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
             # One core is left to this process, for which all the others will be waiting.
-            start = (context.Semaphore(self._workers - 1), self._expected, *self._settings)
+            spare_core, started = context.Semaphore(self._workers - 1), context.Value("i")
+            start = (spare_core, started, self._expected, *self._settings)
             self._pool = ProcessPoolExecutor(self._workers, context, _start_worker, start)
             self._pool.submit(int)  # a pool starts at its first task
         return self
@@ -150,14 +151,26 @@ class _Worker:
 _worker: _Worker
 
 
-def _start_worker(spare_core: Semaphore, expected: Sequence[str], *settings: Any) -> None:
+def _start_worker(
+    spare_core: Semaphore, started: Any, expected: Sequence[str], *settings: Any
+) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     Thread(target=_end_with_parent, daemon=True).start()
     with spare_core:
+        _keep_to_one_core(started)
         _worker = _Worker(*settings)
         Finalize(None, _worker.runner.close, exitpriority=0)
         _worker.warm_up(expected)
+
+
+def _keep_to_one_core(started: Any) -> None:
+    """A worker, its warm process and that one's forks take turns, and so can share a cache."""
+    if hasattr(os, "sched_setaffinity"):
+        with started.get_lock(), suppress(OSError):
+            cores = sorted(os.sched_getaffinity(0))
+            os.sched_setaffinity(0, [cores[started.value % len(cores)]])
+            started.value += 1
 
 
 def _end_with_parent() -> None:
