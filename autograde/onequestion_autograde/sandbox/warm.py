@@ -1,7 +1,8 @@
 """The warm process: loads the libraries once, then forks for each job.
 
-It starts from a new interpreter with an empty environment. It only ever passes on a job's two
-pipes and never reads them, so no fork can find another submission, or the secret, in its memory.
+It starts from a new interpreter with an empty environment, and is told only libraries, problems and
+their cases. It passes on a job's two pipes and never reads them, so no fork can find another
+submission, or the secret, in its memory.
 """
 
 import gc
