@@ -19,6 +19,15 @@ def test_every_problem_has_a_question_and_a_section_to_revisit(name):
 
 
 @pytest.mark.parametrize("name", lessons())
+def test_each_question_is_the_one_under_its_own_heading(name):
+    notebook = nbformat.read(SOLUTIONS / f"{name}.ipynb", 4)
+    text = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    passages = text.split("### Problem ")
+    for place in outline(lessons()[name], notebook).values():
+        assert place.asked.strip() in passages[place.number]
+
+
+@pytest.mark.parametrize("name", lessons())
 def test_a_synthetic_class_is_varied_and_a_third_wrong(name):
     students = list(synthetic_class(name, 12))
     assert len({student.text for student in students}) == 12

@@ -84,15 +84,17 @@ def _read(lesson: Lesson, notebook: Mapping[str, Any]) -> dict[str, Place]:
     # Two notebooks of a lesson may each have a cell of one name.
     found: dict[str, list[tuple[str, str, str, bool]]] = defaultdict(list)
     anchors: dict[str, str] = {}
-    section, asked, latest = lesson.title, "", (lesson.title, "", "", False)
+    section, latest = lesson.title, (lesson.title, "", "", False)
+    asked: str | None = None  # until there is new text, answer cells share a question
     for cell in notebook["cells"]:
         role, source = cell["metadata"].get("nbgrader", {}), "".join(cell["source"])
         if role.get("solution"):
-            latest = section, asked or latest[1], source, cell["cell_type"] != "code"
+            question = latest[1] if asked is None else asked
+            latest = section, question, source, cell["cell_type"] != "code"
             found[role["grade_id"]].append(latest)
-            asked = ""
+            asked = None
         elif cell["cell_type"] == "markdown":
-            asked += "\n\n" + source
+            asked = (asked or "") + "\n\n" + source
             for heading in HEADING.finditer(source):
                 if heading[1]:
                     asked, title = source[heading.end() :], heading[2].strip()
@@ -100,7 +102,7 @@ def _read(lesson: Lesson, notebook: Mapping[str, Any]) -> dict[str, Place]:
                     section = title if heading[1] == "##" else section
         if role.get("task"):
             found[role["grade_id"]].append((section, asked or source, "", True))
-            asked = ""
+            asked = None
         elif role.get("grade") and not role.get("solution"):  # it tests the answer above it
             found[role["grade_id"]].append(latest)
     places, numbers = {}, lesson.numbers
