@@ -59,14 +59,14 @@ class Spread:
 
 
 class Report:
-    """Takes results one at a time, and keeps only names, counts and one example of each mistake."""
+    """Takes results one at a time, and keeps only names, counts, suspect lines and examples."""
 
     def __init__(self, lesson: Lesson, places: dict[str, Place], collection: Collection) -> None:
         self.lesson, self.places, self.collection = lesson, places, collection
         self.statuses: dict[Status, list[Person]] = {status: [] for status in Status}
         self.mistakes: dict[tuple[str, str], Mistake] = {}
         self.outcomes: dict[str, Counter[Outcome]] = {key: Counter() for key in places}
-        self.unexplained: Counter[str] = Counter()
+        self.unnamed: dict[str, dict[Person, tuple[str, ...]]] = {key: {} for key in places}
         self.automatic, self.final = Spread(), Spread()
         self.rubric: dict[tuple[str, str], Counter[bool]] = defaultdict(Counter)
         self.deadlines: dict[datetime, list[Person]] = defaultdict(list)
@@ -112,7 +112,7 @@ class Report:
         if not answer.verdict or fared in (Outcome.WAITING, Outcome.FULL):
             return
         if not answer.verdict.findings and fared in (Outcome.PART, Outcome.NONE):
-            self.unexplained[answer.exercise] += 1
+            self.unnamed[answer.exercise][person] = answer.verdict.lines
         for finding in answer.verdict.findings:
             key = answer.exercise, finding.id
             known = self.mistakes.get(key)
