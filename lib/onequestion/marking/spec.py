@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import pickle
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -229,6 +230,10 @@ def _cases(spec: Spec, seed: str | None) -> tuple[Case, ...]:
             count >= 0 and _takes(spec.reference, count),
             "each of its `inputs` must be a tuple of all the arguments that `reference` takes",
         )
+    try:
+        pickle.dumps(cases)  # as they are for every call, and for the sandbox
+    except (TypeError, AttributeError, pickle.PicklingError) as error:
+        spec.require(False, f"its `inputs` must hold plain data, which can be copied ({error})")
     return tuple(sorted(cases, key=size))
 
 
